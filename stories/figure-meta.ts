@@ -1,7 +1,12 @@
 import { action } from 'storybook/actions';
 import { FIGURE_EVENTS } from '../src/elements/figure/events.js';
 import type { Figure } from '../src/elements/figure/figure.js';
-import { attributeName, splitWords, type Control, type Setting } from '../src/elements/figure/settings.js';
+import {
+  attributeName,
+  splitWords,
+  type Control,
+  type Setting,
+} from '../src/elements/figure/settings/settings.js';
 
 type Args = Record<string, unknown>;
 

@@ -8,4 +8,4 @@ export * from './vdr-mesh/index.js';
 
 export type { FigureEventDetails, FigureEventMap, LoadDetail, Stats } from './figure/events.js';
 export type { Figure } from './figure/figure.js';
-export type { ExportOptions, PictureOptions } from './figure/output.js';
+export type { ExportOptions, PictureOptions } from './figure/output/output.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { distance } from '../../src/core/geometry/vector.js';
-import { cameraBetween } from '../../src/elements/figure/camera-flight.js';
+import { cameraBetween } from '../../src/elements/figure/camera/camera-flight.js';
 import { formatValue } from '../../src/elements/tags/format-value.js';
 import { layOutLabels } from '../../src/elements/ui/label-layout.js';
 

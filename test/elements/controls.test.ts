@@ -1,7 +1,7 @@
 // The shared panel, boxes and Save menu, through the editor, which has the most of them.
 import { expect } from 'chai';
 import { html, render } from 'lit';
-import { choiceSetting, numberSetting, withSlider } from '../../src/elements/figure/settings.js';
+import { choiceSetting, numberSetting, withSlider } from '../../src/elements/figure/settings/settings.js';
 import { SaveMenu } from '../../src/elements/ui/save-menu.js';
 import { settingControl } from '../../src/elements/ui/setting-control.js';
 import { mount, part, tool, until } from '../support/figures.js';

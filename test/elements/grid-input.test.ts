@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { encode } from 'fast-png';
-import { readInWorker } from '../../src/elements/figure/reader.js';
-import { openLocation } from '../../src/elements/figure/opened-source.js';
+import { readInWorker } from '../../src/elements/figure/input-files/reader.js';
+import { openLocation } from '../../src/elements/figure/input-files/opened-source.js';
 import { rejection } from '../support/figures.js';
 import { esriHeader, HILL, mapTable, pack, rolling, tiff } from '../support/grid-samples.js';
 

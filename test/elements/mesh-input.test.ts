@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { meanColor } from '../../src/core/geometry/bake.js';
-import { readMeshInWorker } from '../../src/elements/figure/mesh-input.js';
-import { openLocation } from '../../src/elements/figure/opened-source.js';
+import { readMeshInWorker } from '../../src/elements/figure/input-files/mesh-input.js';
+import { openLocation } from '../../src/elements/figure/input-files/opened-source.js';
 
 async function read(location) {
   const context = { signal: new AbortController().signal, progress() {} };

@@ -3,12 +3,12 @@ import type { Handle } from '../../core/threads/handle.js';
 import type { Comparer, Conditions, Summary } from '../../workers/compare/comparer.js';
 import type { CompareService, Kind } from '../../workers/compare/service.js';
 import type { NamedBlob } from '../../workers/reader-host.js';
-import { encodeInlineFile } from '../figure/inline-files.js';
-import type { Markup } from '../figure/markup.js';
+import { encodeInlineFile } from '../figure/input-files/inline-files.js';
+import type { Markup } from '../figure/output/markup.js';
 import { sameItems } from '../figure/memo.js';
-import { findInlineFile, type FileLocation } from '../figure/opened-source.js';
-import type { Stage, StageContext } from '../figure/stage.js';
-import type { workerPool } from '../figure/workers.js';
+import { findInlineFile, type FileLocation } from '../figure/input-files/opened-source.js';
+import type { Stage, StageContext } from '../figure/stages/stage.js';
+import type { workerPool } from '../figure/stages/workers.js';
 import type { ComparisonHost, Subject } from './subject.js';
 
 /** The settings that say what the checked program was given. A change to one checks the file again. */

@@ -1,7 +1,7 @@
 import { loadComparison } from '#comparison';
 import { Columns3 } from 'lucide';
-import { chooseFiles } from '../figure/output.js';
-import { missingPart, workerPool } from '../figure/workers.js';
+import { chooseFiles } from '../figure/output/output.js';
+import { missingPart, workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';
 import type { Comparison } from './comparison.js';
 import type { ComparisonHost } from './subject.js';

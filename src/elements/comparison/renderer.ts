@@ -12,10 +12,10 @@ import {
 } from '../../core/geometry/vector.js';
 import type { Shown } from '../../workers/compare/comparer.js';
 import type { Drawing, Surface } from '../../workers/compare/drawing.js';
-import { faded, INK, type Rgba } from '../figure/color.js';
-import { createLineDrawer, Lines, type DrawLines } from '../figure/lines.js';
-import { fromProps } from '../figure/regl-props.js';
-import { viewportOf, type Frame } from '../figure/surface.js';
+import { faded, INK, type Rgba } from '../figure/drawing/color.js';
+import { createLineDrawer, Lines, type DrawLines } from '../figure/drawing/lines.js';
+import { fromProps } from '../figure/drawing/regl-props.js';
+import { viewportOf, type Frame } from '../figure/drawing/surface.js';
 import { PANE_TITLES, TITLE_HEIGHT, type Pane } from './panes.js';
 import { imageShaders, surfaceShaders } from './shaders.js';
 

@@ -1,5 +1,11 @@
-import { cameraSetting } from '../figure/common-settings.js';
-import { choiceSetting, numberSetting, textSetting, urlSetting, type Setting } from '../figure/settings.js';
+import { cameraSetting } from '../figure/settings/common-settings.js';
+import {
+  choiceSetting,
+  numberSetting,
+  textSetting,
+  urlSetting,
+  type Setting,
+} from '../figure/settings/settings.js';
 
 /** For the elements that can check a result. */
 export const comparisonSettings = {

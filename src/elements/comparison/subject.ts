@@ -2,12 +2,12 @@
 import type { WorkerPool, Workers } from '../../core/threads/pool.js';
 import type { Kind, Models } from '../../workers/compare/service.js';
 import type { Size } from '../../core/geometry/camera.js';
-import type { CameraRig } from '../figure/camera-rig.js';
+import type { CameraRig } from '../figure/camera/camera-rig.js';
 import type { FigureHost } from '../figure/host.js';
-import type { SettingStore } from '../figure/setting-store.js';
-import type { SettingValue } from '../figure/settings.js';
-import type { SourceController } from '../figure/source.js';
-import type { Stage, StageSpec, TaskContext } from '../figure/stage.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
+import type { SettingValue } from '../figure/settings/settings.js';
+import type { SourceController } from '../figure/input-files/source.js';
+import type { Stage, StageSpec, TaskContext } from '../figure/stages/stage.js';
 import type { Status } from '../figure/status.js';
 import type { Chrome } from '../ui/chrome.js';
 

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../../core/errors.js';
 import type { Box } from '../../core/geometry/bounds.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
-import type { SettingValue } from './settings.js';
+import type { SettingValue } from './settings/settings.js';
 
 /** Current counts, with the times of phases under `ms`. `Count` names those that are always there. */
 export type Stats<Count extends string = never> = Record<Count, number> & {

@@ -13,27 +13,33 @@ import { TagHost } from '../tags/tag-host.js';
 import { Chrome, type Extras } from '../ui/chrome.js';
 import { figureForOldBrowser } from '../ui/poster.js';
 import { figureStyles } from '../ui/styles.js';
-import { CameraRig, type World } from './camera-rig.js';
-import type { CommonSettings } from './common-settings.js';
+import { CameraRig, type World } from './camera/camera-rig.js';
+import type { CommonSettings } from './settings/common-settings.js';
 import { emit, type LoadDetail, type Stats } from './events.js';
-import { FigureLink } from './figure-link.js';
+import { FigureLink } from './settings/figure-link.js';
 import type { FigureHost } from './host.js';
-import { inlineFilesOf } from './inline-files.js';
-import { InputController, type Drag, type Pointer } from './input.js';
-import { LabelLayer, type Label } from './label-layer.js';
-import { markupOf, markupToHtml, type CopiedTag, type Markup } from './markup.js';
-import type { Pane } from './observer.js';
-import { encodePicture, frameFor, type Exporter, type ExportOptions, type PictureOptions } from './output.js';
-import { Pipeline } from './pipeline.js';
+import { inlineFilesOf } from './input-files/inline-files.js';
+import { InputController, type Drag, type Pointer } from './interaction/input.js';
+import { LabelLayer, type Label } from './drawing/label-layer.js';
+import { markupOf, markupToHtml, type CopiedTag, type Markup } from './output/markup.js';
+import type { Pane } from './camera/observer.js';
+import {
+  encodePicture,
+  frameFor,
+  type Exporter,
+  type ExportOptions,
+  type PictureOptions,
+} from './output/output.js';
+import { Pipeline } from './stages/pipeline.js';
 import { VisibilityController } from './visibility.js';
-import { litProperties, SettingStore } from './setting-store.js';
-import { attributeName, type Settings, type SettingValue, type ValuesOf } from './settings.js';
-import { SourceController } from './source.js';
-import type { Stage, StageSpec, TaskContext } from './stage.js';
+import { litProperties, SettingStore } from './settings/setting-store.js';
+import { attributeName, type Settings, type SettingValue, type ValuesOf } from './settings/settings.js';
+import { SourceController } from './input-files/source.js';
+import type { Stage, StageSpec, TaskContext } from './stages/stage.js';
 import { Status } from './status.js';
-import { orbitControls, type Point, type CameraControls } from './camera-controls.js';
+import { orbitControls, type Point, type CameraControls } from './camera/camera-controls.js';
 import { browserFault } from './support.js';
-import { Surface, type Frame, type Painting, type Renderer } from './surface.js';
+import { Surface, type Frame, type Painting, type Renderer } from './drawing/surface.js';
 
 /** What all the elements share. It only composes controllers; see docs/architecture.md. */
 export abstract class Figure<Picture> extends LitElement {
@@ -227,7 +233,7 @@ export abstract class Figure<Picture> extends LitElement {
     ...size
   }: PictureOptions = {}): Promise<Blob> {
     return this.whileAwake(async () => {
-      const { savedPicture } = await import('./saved-picture.js');
+      const { savedPicture } = await import('./output/saved-picture.js');
       await this.#whenPictured();
       const { size: screen, pixelRatio } = this.visibility;
       const frame = frameFor(size, { ...screen, pixelRatio });
@@ -392,7 +398,7 @@ export abstract class Figure<Picture> extends LitElement {
     );
     const edited = (await this.completeMarkup?.(own)) ?? own;
     const compared = (await this.#comparison.shown?.completeMarkup(edited)) ?? edited;
-    const { withPortableUrls } = await import('./portable-urls.js');
+    const { withPortableUrls } = await import('./output/portable-urls.js');
     const markup = await withPortableUrls(compared, settings.declared, (url) => source.locate(url));
     return { html: await markupToHtml(this, settings, markup), beside: markup.beside ?? [] };
   }

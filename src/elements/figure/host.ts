@@ -1,6 +1,6 @@
 import type { LitElement } from 'lit';
-import type { CommonSettings } from './common-settings.js';
-import type { ValuesOf } from './settings.js';
+import type { CommonSettings } from './settings/common-settings.js';
+import type { ValuesOf } from './settings/settings.js';
 
 /** What controllers know of their element. */
 export interface FigureHost extends LitElement, ValuesOf<CommonSettings> {

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { cameraBasis, type Camera } from '../../core/geometry/camera.js';
 import { clamp, toDegrees, toRadians } from '../../core/geometry/vector.js';
 import type { SunAngles as Sun } from '../../core/heightfield/scene/sun.js';
-import type { Drag, Pointer } from '../figure/input.js';
+import type { Drag, Pointer } from '../figure/interaction/input.js';
 
 type MoveSun = (text: string) => void;
 

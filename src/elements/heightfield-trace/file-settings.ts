@@ -1,5 +1,5 @@
-import type { SettingStore } from '../figure/setting-store.js';
-import type { SettingValue } from '../figure/settings.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
+import type { SettingValue } from '../figure/settings/settings.js';
 
 /** Remembers what the page asked for, so that a setting that was made for one file can end with that file. */
 export class FileSettings {

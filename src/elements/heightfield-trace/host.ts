@@ -1,7 +1,7 @@
 import type { TraceWorkers } from '../../core/heightfield/service/trace-workers.js';
-import type { SettingStore } from '../figure/setting-store.js';
-import type { SourceController } from '../figure/source.js';
-import type { Stage, StageSpec } from '../figure/stage.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
+import type { SourceController } from '../figure/input-files/source.js';
+import type { Stage, StageSpec } from '../figure/stages/stage.js';
 import type { Status } from '../figure/status.js';
 import type { TraceValues } from './settings.js';
 

@@ -1,8 +1,8 @@
 import { FigureError } from '../../core/errors.js';
 import type { Layer } from '../../core/heightfield/map/layer.js';
-import type { FileLocation, OpenedSource } from '../figure/opened-source.js';
-import type { SourceChoice } from '../figure/source.js';
-import type { Stage, StageContext } from '../figure/stage.js';
+import type { FileLocation, OpenedSource } from '../figure/input-files/opened-source.js';
+import type { SourceChoice } from '../figure/input-files/source.js';
+import type { Stage, StageContext } from '../figure/stages/stage.js';
 import type { FileSettings } from './file-settings.js';
 import type { TraceHost } from './host.js';
 

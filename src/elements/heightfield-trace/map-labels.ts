@@ -4,7 +4,7 @@ import { clamp, type Vec3 } from '../../core/geometry/vector.js';
 import { sharesToMeters } from '../../core/heightfield/map/overlay-index.js';
 import type { Overlay } from '../../core/heightfield/map/place-overlay.js';
 import type { Navigator } from '../../core/heightfield/view/navigation.js';
-import type { Label } from '../figure/label-layer.js';
+import type { Label } from '../figure/drawing/label-layer.js';
 import type { Model } from './terrain-input.js';
 
 /** Each label in view costs a ray on the main thread, and more than these would not fit a picture. */

@@ -3,7 +3,7 @@ import { clamp } from '../../core/geometry/vector.js';
 import { Film, type Bitmap } from '../../core/heightfield/render/film.js';
 import { delay, unlessAborted } from '../../core/async.js';
 import type { RenderInput, TraceWorkers } from '../../core/heightfield/service/trace-workers.js';
-import type { StageContext } from '../figure/stage.js';
+import type { StageContext } from '../figure/stages/stage.js';
 
 /** A coarse picture should take about this long, whatever the terrain and the machine. */
 const COARSE_MS = 25;

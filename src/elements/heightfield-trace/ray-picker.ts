@@ -2,7 +2,7 @@ import { nothing } from 'lit';
 import { parseNumbers } from '../../core/geometry/camera-text.js';
 import type { RenderInput } from '../../core/heightfield/service/trace-workers.js';
 import type { FigureEventDetails } from '../figure/events.js';
-import type { Stage } from '../figure/stage.js';
+import type { Stage } from '../figure/stages/stage.js';
 import type { TraceHost } from './host.js';
 import { marker } from './marks.js';
 import { RayInspector } from './ray-inspector.js';

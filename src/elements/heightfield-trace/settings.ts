@@ -14,7 +14,7 @@ import {
 import { DEFAULT_SUN, parseSun, SUN_SYNTAX } from '../../core/heightfield/scene/sun.js';
 import { TRAVERSALS } from '../../core/heightfield/terrain.js';
 import { compareAsSetting, comparisonSettings } from '../comparison/settings.js';
-import { figureSettings } from '../figure/common-settings.js';
+import { figureSettings } from '../figure/settings/common-settings.js';
 import {
   choiceSetting,
   colorSetting,
@@ -25,7 +25,7 @@ import {
   type Setting,
   type SettingValue,
   type ValuesOf,
-} from '../figure/settings.js';
+} from '../figure/settings/settings.js';
 
 type Values = Record<string, SettingValue>;
 

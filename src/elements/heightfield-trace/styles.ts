@@ -1,5 +1,5 @@
 import { css, unsafeCSS, type CSSResult } from 'lit';
-import { INK, toHexColor, type Rgba } from '../figure/color.js';
+import { INK, toHexColor, type Rgba } from '../figure/drawing/color.js';
 
 const ink = (color: Rgba): CSSResult => unsafeCSS(toHexColor(color));
 

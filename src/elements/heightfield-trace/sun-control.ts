@@ -8,7 +8,7 @@ import {
   type LocalTime,
   type SunPosition,
 } from '../../core/heightfield/scene/sun.js';
-import type { Drag, Pointer } from '../figure/input.js';
+import type { Drag, Pointer } from '../figure/interaction/input.js';
 import { compass, dragSun } from './compass.js';
 import type { TraceHost } from './host.js';
 import type { TerrainInput } from './terrain-input.js';

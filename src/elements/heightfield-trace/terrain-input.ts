@@ -17,9 +17,9 @@ import type { Terrain } from '../../core/heightfield/terrain.js';
 import type { Copies } from '../../core/heightfield/service/trace-workers.js';
 import type { LoadDetail } from '../figure/events.js';
 import { Interned, memoize, sameItems } from '../figure/memo.js';
-import { readInWorker } from '../figure/reader.js';
-import type { SourceChoice } from '../figure/source.js';
-import type { Stage, StageContext, TaskContext } from '../figure/stage.js';
+import { readInWorker } from '../figure/input-files/reader.js';
+import type { SourceChoice } from '../figure/input-files/source.js';
+import type { Stage, StageContext, TaskContext } from '../figure/stages/stage.js';
 import type { TraceHost } from './host.js';
 
 /** A source as it was read, before any rescaling. */

@@ -4,8 +4,8 @@ import { distance, vectorAt } from '../../core/geometry/vector.js';
 import { fit } from '../../core/morph/display/geometry.js';
 import type { MeshDefect } from '../../core/morph/repair/flat-error.js';
 import { matrixOf, poseAt } from '../../core/motion/pose.js';
-import { INK } from '../figure/color.js';
-import { Lines } from '../figure/lines.js';
+import { INK } from '../figure/drawing/color.js';
+import { Lines } from '../figure/drawing/lines.js';
 import { stillItem, type Picture } from './scene.js';
 
 /** A refused mesh by itself, with its offending edges in red. It stands where the camera is looking. */

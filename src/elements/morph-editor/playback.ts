@@ -1,7 +1,7 @@
 import { html, type ReactiveController, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { prefersReducedMotion } from '../figure/host.js';
-import type { SettingStore } from '../figure/setting-store.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
 import { playTool, toolButton } from '../ui/toolbar.js';
 import type { MorphElement } from './mode.js';
 

@@ -3,10 +3,10 @@ import type { Buffer, DrawCommand, Elements, Regl } from 'regl';
 import { projectionMatrix, viewMatrix, type View } from '../../core/geometry/camera.js';
 import { addScaled, cross, distance, dot, perpendicular, scale } from '../../core/geometry/vector.js';
 import type { Geometry } from '../../core/morph/display/geometry.js';
-import type { Rgba } from '../figure/color.js';
-import { createLineDrawer, type DrawLines } from '../figure/lines.js';
-import { fromProps } from '../figure/regl-props.js';
-import type { Frame, Renderer } from '../figure/surface.js';
+import type { Rgba } from '../figure/drawing/color.js';
+import { createLineDrawer, type DrawLines } from '../figure/drawing/lines.js';
+import { fromProps } from '../figure/drawing/regl-props.js';
+import type { Frame, Renderer } from '../figure/drawing/surface.js';
 import type { Floor, Item, Layer, Picture } from './scene.js';
 import * as shaders from './shaders.js';
 

@@ -3,8 +3,8 @@ import type { View } from '../../core/geometry/camera.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
 import type { Geometry } from '../../core/morph/display/geometry.js';
 import type { PlacedGeometry } from '../../core/morph/display/picking.js';
-import type { Rgba } from '../figure/color.js';
-import type { Lines, LineStyle } from '../figure/lines.js';
+import type { Rgba } from '../figure/drawing/color.js';
+import type { Lines, LineStyle } from '../figure/drawing/lines.js';
 
 export interface Item extends PlacedGeometry {
   /** One colour, or one for each family. A family with none is left out. */

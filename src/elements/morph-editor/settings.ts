@@ -1,7 +1,7 @@
 import { PRIMITIVE_NAMES } from '../../core/geometry/primitive-names.js';
 import { MAX_SECONDS } from '../../core/animation/limits.js';
 import { comparisonSettings } from '../comparison/settings.js';
-import { animationSettings, figureSettings } from '../figure/common-settings.js';
+import { animationSettings, figureSettings } from '../figure/settings/common-settings.js';
 import {
   choiceSetting,
   colorSetting,
@@ -12,7 +12,7 @@ import {
   urlSetting,
   wordsSetting,
   type About,
-} from '../figure/settings.js';
+} from '../figure/settings/settings.js';
 
 export const MODES = ['morph', 'pose', 'animation'] as const;
 export type ModeName = (typeof MODES)[number];

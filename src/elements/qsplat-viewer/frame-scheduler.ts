@@ -1,6 +1,6 @@
 import { delay, unlessAborted } from '../../core/async.js';
 import type { SplatRequest, SplatResult } from '../../core/splat/service/model.js';
-import type { StageContext, TaskContext } from '../figure/stage.js';
+import type { StageContext, TaskContext } from '../figure/stages/stage.js';
 import type { SplatPicture } from './draw/renderer.js';
 import type { Model } from './models.js';
 import { fillLoad, SplatBudget } from './splat-budget.js';

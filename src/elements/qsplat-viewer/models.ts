@@ -9,8 +9,8 @@ import type { Handle } from '../../core/threads/handle.js';
 import type { Workers } from '../../core/threads/pool.js';
 import type { Progress } from '../../core/work.js';
 import type { LoadDetail } from '../figure/events.js';
-import type { SourceChoice, SourceController } from '../figure/source.js';
-import type { Stage, StageContext, StageSpec, TaskContext } from '../figure/stage.js';
+import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
+import type { Stage, StageContext, StageSpec, TaskContext } from '../figure/stages/stage.js';
 import type { QsFile } from './input/qs-file.js';
 
 /** A build that is over sooner than this gets no rough picture, which would only flicker. */

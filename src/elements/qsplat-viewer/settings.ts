@@ -3,8 +3,8 @@ import { SHADINGS } from '../../core/geometry/sphere-tree.js';
 import { COLOR_BY } from '../../core/splat/splats.js';
 import { SAMPLINGS } from '../../core/splat/surfels.js';
 import { comparisonSettings } from '../comparison/settings.js';
-import { figureSettings, observerSettings } from '../figure/common-settings.js';
-import { choiceSetting, numberSetting, wordsSetting } from '../figure/settings.js';
+import { figureSettings, observerSettings } from '../figure/settings/common-settings.js';
+import { choiceSetting, numberSetting, wordsSetting } from '../figure/settings/settings.js';
 
 export const SHAPES = ['square', 'round', 'ellipse', 'gaussian', 'sphere'] as const;
 export type Shape = (typeof SHAPES)[number];

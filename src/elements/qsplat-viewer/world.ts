@@ -1,7 +1,7 @@
 import { sphereAround, type Box } from '../../core/geometry/bounds.js';
 import type { UpAxis } from '../../core/geometry/framing.js';
 import { add, distance, subtract } from '../../core/geometry/vector.js';
-import type { World } from '../figure/camera-rig.js';
+import type { World } from '../figure/camera/camera-rig.js';
 import type { Model } from './models.js';
 
 /** The eight points lie in a plane, and their spheres reach well outside their box. */

@@ -3,7 +3,7 @@ import type { SavedRoom } from '../../core/radiosity/files/saved-room.js';
 import type { Rgb, Scene } from '../../core/radiosity/scene/scene.js';
 import { forEachCorner } from '../../core/radiosity/solution.js';
 import { fromSrgb } from '../../core/srgb.js';
-import { INK } from '../figure/color.js';
+import { INK } from '../figure/drawing/color.js';
 import type { Ramp } from '../ui/legend.js';
 import type { InspectedPatch } from './solving.js';
 

@@ -3,8 +3,8 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { scale } from '../../core/geometry/vector.js';
 import { MAX_EMISSION, type Rgb } from '../../core/radiosity/scene/scene.js';
 import { fromSrgb, toSrgb } from '../../core/srgb.js';
-import { parseColor, toHexColor } from '../figure/color.js';
-import { colorSetting, numberSetting } from '../figure/settings.js';
+import { parseColor, toHexColor } from '../figure/drawing/color.js';
+import { colorSetting, numberSetting } from '../figure/settings/settings.js';
 import { settingControl } from '../ui/setting-control.js';
 import { toolButton, type Tool } from '../ui/toolbar.js';
 

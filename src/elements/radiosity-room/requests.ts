@@ -4,9 +4,9 @@ import type { LightSettings, PreparedScene, SceneVariants } from '../../core/rad
 import { PLAIN_ROOMS } from '../../core/radiosity/scene/plain-rooms.js';
 import type { RoomPreset } from '../../core/radiosity/scene/preset-names.js';
 import type { DrawnRoomFile } from '../../workers/drawn-room.js';
-import { readInWorker, type Reading } from '../figure/reader.js';
-import type { SourceChoice, SourceController } from '../figure/source.js';
-import type { TaskContext } from '../figure/stage.js';
+import { readInWorker, type Reading } from '../figure/input-files/reader.js';
+import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
+import type { TaskContext } from '../figure/stages/stage.js';
 import type { LoadedRoom, RoomLoader } from '../radiosity/room-loader.js';
 import type { Problem } from './solving.js';
 

@@ -21,14 +21,14 @@ import {
 } from '../../core/radiosity/scene/light-settings.js';
 import { ROOM_PRESETS } from '../../core/radiosity/scene/preset-names.js';
 import { compareAsSetting, comparisonSettings } from '../comparison/settings.js';
-import { figureSettings } from '../figure/common-settings.js';
+import { figureSettings } from '../figure/settings/common-settings.js';
 import {
   choiceSetting,
   flagSetting,
   numberSetting,
   textSetting,
   type SettingValue,
-} from '../figure/settings.js';
+} from '../figure/settings/settings.js';
 import { viewingSettings } from '../radiosity/settings.js';
 
 const isTextbook = (values: Record<string, SettingValue>): boolean => values.quality === 'textbook';

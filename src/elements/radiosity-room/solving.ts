@@ -14,7 +14,7 @@ import { savedProgressOf } from '../../core/radiosity/files/saved-progress.js';
 import type { SolverStatus } from '../../core/radiosity/solver.js';
 import type { Handle } from '../../core/threads/handle.js';
 import type { DrawnRoomFile } from '../../workers/drawn-room.js';
-import type { StageContext, TaskContext } from '../figure/stage.js';
+import type { StageContext, TaskContext } from '../figure/stages/stage.js';
 
 /** All that decides the light. */
 export interface Problem extends Pick<SavedRoom, 'scene' | 'options' | 'materials' | 'lights'> {

@@ -1,4 +1,4 @@
-import { figureSettings } from '../figure/common-settings.js';
+import { figureSettings } from '../figure/settings/common-settings.js';
 import { viewingSettings } from '../radiosity/settings.js';
 
 export const settings = figureSettings(

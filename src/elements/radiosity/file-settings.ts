@@ -1,5 +1,5 @@
-import type { SettingStore } from '../figure/setting-store.js';
-import { attributeName, type SettingValue } from '../figure/settings.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
+import { attributeName, type SettingValue } from '../figure/settings/settings.js';
 
 export type Values = Record<string, SettingValue>;
 

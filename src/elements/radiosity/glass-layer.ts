@@ -1,5 +1,5 @@
 import { viewProjectionMatrix } from '../../core/geometry/camera.js';
-import { fromProps } from '../figure/regl-props.js';
+import { fromProps } from '../figure/drawing/regl-props.js';
 import { CLIP_UNIFORMS, clipUniforms, indexBuffer, optionalAttribute, type Layer } from './renderer.js';
 import { CLIP, CLIP_VERTEX } from './shaders.js';
 

@@ -1,7 +1,7 @@
 import { css, type LitElement } from 'lit';
 import { Footprints } from 'lucide';
 import { pictureBox } from '../figure/host.js';
-import type { Pipeline } from '../figure/pipeline.js';
+import type { Pipeline } from '../figure/stages/pipeline.js';
 import type { Tool } from '../ui/toolbar.js';
 import type { RoomLoader } from './room-loader.js';
 import type { ShownRoom } from './room-view.js';

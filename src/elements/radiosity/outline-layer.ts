@@ -1,9 +1,9 @@
 import type { Buffer } from 'regl';
 import { viewProjectionMatrix } from '../../core/geometry/camera.js';
 import type { Outlines } from '../../core/radiosity/display/outlines.js';
-import { INK, type Rgba } from '../figure/color.js';
+import { INK, type Rgba } from '../figure/drawing/color.js';
 import { memoize } from '../figure/memo.js';
-import { fromProps } from '../figure/regl-props.js';
+import { fromProps } from '../figure/drawing/regl-props.js';
 import { CLIP_UNIFORMS, clipUniforms, type Layer } from './renderer.js';
 import { CLIP, CLIP_VERTEX } from './shaders.js';
 

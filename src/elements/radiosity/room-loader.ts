@@ -6,11 +6,11 @@ import type { Survey } from '../../core/radiosity/survey/findings.js';
 import type { Handle } from '../../core/threads/handle.js';
 import type { DrawnRoomFile } from '../../workers/drawn-room.js';
 import type { SurveyService } from '../../workers/survey.worker.js';
-import { inOwnWorker, type Reading } from '../figure/reader.js';
-import type { SettingStore } from '../figure/setting-store.js';
-import type { SourceChoice, SourceController } from '../figure/source.js';
-import type { StageSpec, TaskContext } from '../figure/stage.js';
-import type { WorkerScript } from '../figure/workers.js';
+import { inOwnWorker, type Reading } from '../figure/input-files/reader.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
+import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
+import type { StageSpec, TaskContext } from '../figure/stages/stage.js';
+import type { WorkerScript } from '../figure/stages/workers.js';
 import { FileSettings, type Chooser, type Values } from './file-settings.js';
 
 /** A source that has been read. */

@@ -2,7 +2,7 @@ import { sphereAround } from '../../core/geometry/bounds.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
 import { sceneBox, type Scene } from '../../core/radiosity/scene/scene.js';
 import type { Survey } from '../../core/radiosity/survey/findings.js';
-import type { World } from '../figure/camera-rig.js';
+import type { World } from '../figure/camera/camera-rig.js';
 import { contains } from './cutaway.js';
 
 /** Where the camera stands when the page does not say. */

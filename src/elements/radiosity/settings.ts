@@ -1,5 +1,5 @@
 import { CUTAWAYS, EXPOSURE_RANGE, SHADINGS } from '../../core/radiosity/display/viewing.js';
-import { choiceSetting, numberSetting } from '../figure/settings.js';
+import { choiceSetting, numberSetting } from '../figure/settings/settings.js';
 
 /** How a lit room is looked at, in both elements. */
 export const viewingSettings = {

@@ -1,6 +1,6 @@
 import { css, html, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit';
 import { parseNumbers } from '../../core/geometry/camera-text.js';
-import type { LabelRequest } from '../figure/label-layer.js';
+import type { LabelRequest } from '../figure/drawing/label-layer.js';
 import { FigureTag, problemStyles } from './figure-tag.js';
 
 /** Pins its text to a point of the figure's model. */

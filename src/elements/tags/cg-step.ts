@@ -1,8 +1,8 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import { FigureError } from '../../core/errors.js';
 import { deckOf } from '../figure/deck.js';
-import type { PictureOptions } from '../figure/output.js';
-import { attributeName } from '../figure/settings.js';
+import type { PictureOptions } from '../figure/output/output.js';
+import { attributeName } from '../figure/settings/settings.js';
 import { FigureTag, problemStyles } from './figure-tag.js';
 import { prepareForPrint } from './printing.js';
 import { rebind } from './registry.js';

@@ -1,5 +1,5 @@
 import { css, html, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import { attributeName } from '../figure/settings.js';
+import { attributeName } from '../figure/settings/settings.js';
 import { FigureTag, problemStyles } from './figure-tag.js';
 import { formatValue } from './format-value.js';
 import type { TagHost } from './tag-host.js';

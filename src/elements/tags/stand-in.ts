@@ -1,5 +1,5 @@
 import { FIGURE_EVENTS } from '../figure/events.js';
-import type { PictureOptions } from '../figure/output.js';
+import type { PictureOptions } from '../figure/output/output.js';
 import type { CgStep } from './cg-step.js';
 import { rebind } from './registry.js';
 import type { TaggedFigure, TagHost } from './tag-host.js';

@@ -1,6 +1,6 @@
 import type { LitElement, ReactiveController } from 'lit';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point } from '../figure/camera-controls.js';
+import type { Point } from '../figure/camera/camera-controls.js';
 import { overlap } from './label-layout.js';
 
 /** In a narrower figure, cards and the settings go under the picture. In CSS pixels. */

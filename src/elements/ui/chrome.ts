@@ -2,12 +2,12 @@ import { Code, Download, FolderOpen, Maximize2, RotateCcw, SlidersHorizontal } f
 import { html, nothing, type TemplateResult } from 'lit';
 import { FigureError } from '../../core/errors.js';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point } from '../figure/camera-controls.js';
+import type { Point } from '../figure/camera/camera-controls.js';
 import type { Stats } from '../figure/events.js';
 import type { FigureHost } from '../figure/host.js';
-import type { CopiedTag } from '../figure/markup.js';
-import { chooseFiles, type Exporter } from '../figure/output.js';
-import type { SettingStore } from '../figure/setting-store.js';
+import type { CopiedTag } from '../figure/output/markup.js';
+import { chooseFiles, type Exporter } from '../figure/output/output.js';
+import type { SettingStore } from '../figure/settings/setting-store.js';
 import {
   attributeName,
   hasWord,
@@ -15,9 +15,9 @@ import {
   withSlider,
   type Setting,
   type SettingValue,
-} from '../figure/settings.js';
-import { SlideKeys } from '../figure/slide-keys.js';
-import type { SourceController } from '../figure/source.js';
+} from '../figure/settings/settings.js';
+import { SlideKeys } from '../figure/interaction/slide-keys.js';
+import type { SourceController } from '../figure/input-files/source.js';
 import type { Status } from '../figure/status.js';
 import { card } from './card.js';
 import { CardLayout } from './card-layout.js';

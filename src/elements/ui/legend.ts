@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { toHexColor } from '../figure/color.js';
+import { toHexColor } from '../figure/drawing/color.js';
 import { formatNumber } from './facts.js';
 import { styled } from './styled.js';
 import { roundStep, shareOf, ticksOf, type Scale } from './ticks.js';

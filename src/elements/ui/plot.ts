@@ -1,5 +1,5 @@
 import { html, svg, type TemplateResult } from 'lit';
-import { toHexColor, type Rgba } from '../figure/color.js';
+import { toHexColor, type Rgba } from '../figure/drawing/color.js';
 import { formatNumber } from './facts.js';
 import { swatch, tickRow } from './legend.js';
 import { styled } from './styled.js';

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { InlineFile } from '../figure/inline-files.js';
-import { findInlineFile } from '../figure/opened-source.js';
+import type { InlineFile } from '../figure/input-files/inline-files.js';
+import { findInlineFile } from '../figure/input-files/opened-source.js';
 import { errorMessage } from './messages.js';
 
 function imageUrl(url: string, children: InlineFile[]): string {

@@ -1,8 +1,13 @@
 import { html, nothing, type LitElement, type TemplateResult } from 'lit';
 import { unlessAborted } from '../../core/async.js';
 import type { Size } from '../../core/geometry/camera.js';
-import type { CopiedTag } from '../figure/markup.js';
-import { offerDownload, type Exporter, type ExportOptions, type PictureOptions } from '../figure/output.js';
+import type { CopiedTag } from '../figure/output/markup.js';
+import {
+  offerDownload,
+  type Exporter,
+  type ExportOptions,
+  type PictureOptions,
+} from '../figure/output/output.js';
 import type { Status } from '../figure/status.js';
 
 export interface Savable extends LitElement {

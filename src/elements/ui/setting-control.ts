@@ -2,8 +2,13 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { Undo2 } from 'lucide';
 import { clamp } from '../../core/geometry/vector.js';
-import { parseColor, toHexColor } from '../figure/color.js';
-import { splitWords, type NumberControl, type Setting, type SettingValue } from '../figure/settings.js';
+import { parseColor, toHexColor } from '../figure/drawing/color.js';
+import {
+  splitWords,
+  type NumberControl,
+  type Setting,
+  type SettingValue,
+} from '../figure/settings/settings.js';
 import { textBox } from './text-box.js';
 import { toolButton } from './toolbar.js';
 

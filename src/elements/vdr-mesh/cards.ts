@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { REASONS, type Reason } from '../../core/refine/draw/triangle-buffer.js';
 import type { NotCollapsedReason, VertexFacts } from '../../core/refine/explain/reasons.js';
-import { INK } from '../figure/color.js';
+import { INK } from '../figure/drawing/color.js';
 import { card } from '../ui/card.js';
 import { formatNumber } from '../ui/facts.js';
 import { swatch, type Legend } from '../ui/legend.js';

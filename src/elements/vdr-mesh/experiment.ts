@@ -11,8 +11,8 @@ import {
 import type { Handle } from '../../core/threads/handle.js';
 import type { RefineService } from '../../workers/refine-service.js';
 import { Interned } from '../figure/memo.js';
-import { offerDownload } from '../figure/output.js';
-import type { Stage, StageSpec, TaskContext } from '../figure/stage.js';
+import { offerDownload } from '../figure/output/output.js';
+import type { Stage, StageSpec, TaskContext } from '../figure/stages/stage.js';
 import { card } from '../ui/card.js';
 import { formatNumber } from '../ui/facts.js';
 import type { Model } from './models.js';

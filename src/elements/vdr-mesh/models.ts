@@ -4,9 +4,9 @@ import type { Sequence } from '../../core/refine/simplify/sequence.js';
 import type { Handle } from '../../core/threads/handle.js';
 import type { HierarchyInfo, ModelInfo, NamedMesh, RefineService } from '../../workers/refine-service.js';
 import type { LoadDetail } from '../figure/events.js';
-import { readMeshInWorker } from '../figure/mesh-input.js';
-import type { SourceChoice, SourceController } from '../figure/source.js';
-import type { Stage, StageContext, StageSpec } from '../figure/stage.js';
+import { readMeshInWorker } from '../figure/input-files/mesh-input.js';
+import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
+import type { Stage, StageContext, StageSpec } from '../figure/stages/stage.js';
 import { applyUpdates, type Drawing } from './drawing.js';
 
 export interface ModelsHost {

@@ -1,5 +1,5 @@
 import type { Reason } from '../../core/refine/draw/triangle-buffer.js';
-import { INK, type Rgba } from '../figure/color.js';
+import { INK, type Rgba } from '../figure/drawing/color.js';
 
 export const REASON_COLORS: Record<Reason, Rgba> = {
   error: INK.green,

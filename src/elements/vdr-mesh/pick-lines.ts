@@ -9,8 +9,8 @@ import {
   type Vec3,
 } from '../../core/geometry/vector.js';
 import type { VertexFacts } from '../../core/refine/explain/reasons.js';
-import { faded, INK } from '../figure/color.js';
-import { Lines } from '../figure/lines.js';
+import { faded, INK } from '../figure/drawing/color.js';
+import { Lines } from '../figure/drawing/lines.js';
 
 /** Marks a picked vertex, with the bounding sphere and the normal cone that the criteria test. */
 export function pickLines({ position, sphere, cone }: VertexFacts, origin: Vec3, view: View): Lines {

@@ -2,7 +2,7 @@ import { unlessAborted } from '../../core/async.js';
 import type { Goal } from '../../core/refine/criteria.js';
 import type { Moves, Refinement, ReportOptions } from '../../core/refine/refinement.js';
 import type { Handle } from '../../core/threads/handle.js';
-import type { StageContext, TaskContext } from '../figure/stage.js';
+import type { StageContext, TaskContext } from '../figure/stages/stage.js';
 import { drawingFrom, type Drawing } from './drawing.js';
 import type { Model } from './models.js';
 

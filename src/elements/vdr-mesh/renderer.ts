@@ -8,11 +8,11 @@ import {
   VERTEX_LAYOUT,
   type TriangleBuffer,
 } from '../../core/refine/draw/triangle-buffer.js';
-import type { Rectangle } from '../figure/camera-controls.js';
-import { createLineDrawer, type DrawLines } from '../figure/lines.js';
-import type { Pane } from '../figure/observer.js';
-import { fromProps } from '../figure/regl-props.js';
-import { viewportOf, type Frame, type Renderer } from '../figure/surface.js';
+import type { Rectangle } from '../figure/camera/camera-controls.js';
+import { createLineDrawer, type DrawLines } from '../figure/drawing/lines.js';
+import type { Pane } from '../figure/camera/observer.js';
+import { fromProps } from '../figure/drawing/regl-props.js';
+import { viewportOf, type Frame, type Renderer } from '../figure/drawing/surface.js';
 import type { Drawing } from './drawing.js';
 import type { OpenModel } from './models.js';
 import { pickLines } from './pick-lines.js';

@@ -2,8 +2,8 @@ import { CRITERIA } from '../../core/refine/criteria.js';
 import { FRONT_CODE } from '../../core/refine/front/front-code.js';
 import { MAX_TRIANGLES } from '../../core/refine/simplify/sequence.js';
 import { comparisonSettings, compareSizeSetting } from '../comparison/settings.js';
-import { figureSettings, observerSettings } from '../figure/common-settings.js';
-import { choiceSetting, numberSetting, textSetting, wordsSetting } from '../figure/settings.js';
+import { figureSettings, observerSettings } from '../figure/settings/common-settings.js';
+import { choiceSetting, numberSetting, textSetting, wordsSetting } from '../figure/settings/settings.js';
 
 export const SHADINGS = ['smooth', 'flat', 'unlit'] as const;
 export type Shading = (typeof SHADINGS)[number];

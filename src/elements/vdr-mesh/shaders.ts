@@ -1,5 +1,5 @@
 import { REASONS } from '../../core/refine/draw/triangle-buffer.js';
-import type { Rgba } from '../figure/color.js';
+import type { Rgba } from '../figure/drawing/color.js';
 import { DEPTH_COLORS, REASON_COLORS } from './palette.js';
 import { SHADINGS } from './settings.js';
 

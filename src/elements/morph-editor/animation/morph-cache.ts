@@ -7,7 +7,7 @@ import {
 import { PRIMITIVE_NAMES } from '../../../core/geometry/primitive-names.js';
 import { rotationOf } from '../../../core/motion/pose.js';
 import type { DrawnMorph, FittedSolid } from '../../../workers/morph-service.js';
-import type { TaskContext } from '../../figure/stage.js';
+import type { TaskContext } from '../../figure/stages/stage.js';
 import type { ModeHost } from '../mode.js';
 
 interface Match {

@@ -16,8 +16,8 @@ import {
   turnedBy,
 } from '../../../core/motion/manipulate/screen-moves.js';
 import type { Pose } from '../../../core/motion/pose.js';
-import type { Drag, Pointer } from '../../figure/input.js';
-import type { Point } from '../../figure/camera-controls.js';
+import type { Drag, Pointer } from '../../figure/interaction/input.js';
+import type { Point } from '../../figure/camera/camera-controls.js';
 import type { ModeHost } from '../mode.js';
 import type { Item } from '../scene.js';
 import { gizmoAt, gizmoTemplate, ZONE_HELP, zoneAt, type Gizmo, type Zone } from './gizmo.js';

@@ -4,7 +4,7 @@ import type { Sphere } from '../../../core/geometry/bounds.js';
 import type { Camera, Size, View } from '../../../core/geometry/camera.js';
 import { UP_VECTORS, viewOf, type UpAxis } from '../../../core/geometry/framing.js';
 import { distance } from '../../../core/geometry/vector.js';
-import type { World } from '../../figure/camera-rig.js';
+import type { World } from '../../figure/camera/camera-rig.js';
 import { memoize } from '../../figure/memo.js';
 import type { ModeHost } from '../mode.js';
 

@@ -2,9 +2,9 @@ import { isMeshName } from '../../../core/formats/mesh/mesh-file.js';
 import type { InputFile } from '../../../core/formats/source.js';
 import { decodeText } from '../../../core/formats/text.js';
 import type { Unpacked } from '../../../workers/document.worker.js';
-import type { OpenedSource } from '../../figure/opened-source.js';
-import { readInWorker } from '../../figure/reader.js';
-import type { TaskContext } from '../../figure/stage.js';
+import type { OpenedSource } from '../../figure/input-files/opened-source.js';
+import { readInWorker } from '../../figure/input-files/reader.js';
+import type { TaskContext } from '../../figure/stages/stage.js';
 
 /** The source's document, unpacked. Undefined if it is a mesh. */
 export async function documentFileOf(

@@ -1,11 +1,11 @@
 import { isPrimitiveName } from '../../../core/geometry/primitive-names.js';
 import type { FittedSolid } from '../../../workers/morph-service.js';
-import { encodeInlineFile } from '../../figure/inline-files.js';
-import type { Markup } from '../../figure/markup.js';
-import { readMeshInWorker } from '../../figure/mesh-input.js';
-import type { FileLocation } from '../../figure/opened-source.js';
-import type { SourceChoice } from '../../figure/source.js';
-import type { Stage, TaskContext } from '../../figure/stage.js';
+import { encodeInlineFile } from '../../figure/input-files/inline-files.js';
+import type { Markup } from '../../figure/output/markup.js';
+import { readMeshInWorker } from '../../figure/input-files/mesh-input.js';
+import type { FileLocation } from '../../figure/input-files/opened-source.js';
+import type { SourceChoice } from '../../figure/input-files/source.js';
+import type { Stage, TaskContext } from '../../figure/stages/stage.js';
 import type { ModeHost } from '../mode.js';
 
 export type Side = 'from' | 'to';

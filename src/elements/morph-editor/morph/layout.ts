@@ -11,7 +11,7 @@ import {
   toRadians,
   type Vec3,
 } from '../../../core/geometry/vector.js';
-import type { World } from '../../figure/camera-rig.js';
+import type { World } from '../../figure/camera/camera-rig.js';
 import { INSTANTS } from '../scene.js';
 
 export interface Cell {

@@ -6,8 +6,8 @@ import { placedVertex } from '../../../core/morph/display/picking.js';
 import { FAMILIES, sourceFeaturesOf } from '../../../core/morph/tables.js';
 import { matrixOf, poseAt, type Pose } from '../../../core/motion/pose.js';
 import type { DrawnMorph, FittedSolid } from '../../../workers/morph-service.js';
-import { INK, type Rgba } from '../../figure/color.js';
-import { Lines } from '../../figure/lines.js';
+import { INK, type Rgba } from '../../figure/drawing/color.js';
+import { Lines } from '../../figure/drawing/lines.js';
 import { blend, stillItem, type Item, type Layer, type Picture } from '../scene.js';
 import { onScreen, type Cell, type Layout } from './layout.js';
 

@@ -8,9 +8,9 @@ import { Path, type PathOptions } from '../../../core/motion/path.js';
 import { filledSlots } from '../../../core/motion/files/pose-file.js';
 import { matrixOf, poseAt, type Pose } from '../../../core/motion/pose.js';
 import { axisPoint, type Screw } from '../../../core/motion/screw.js';
-import { faded, INK, type Rgba } from '../../figure/color.js';
-import { Lines } from '../../figure/lines.js';
-import { hasWord } from '../../figure/settings.js';
+import { faded, INK, type Rgba } from '../../figure/drawing/color.js';
+import { Lines } from '../../figure/drawing/lines.js';
+import { hasWord } from '../../figure/settings/settings.js';
 import type { MotionWorld } from '../editing/motion-framing.js';
 import { blend, INSTANTS, stillItem, type Floor, type Item, type Layer, type Picture } from '../scene.js';
 

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { Plus, Save, Trash2 } from 'lucide';
 import { SLOT_COUNT } from '../../../core/animation/pose-document.js';
 import { filledSlots, type Slots } from '../../../core/motion/files/pose-file.js';
-import { toHexColor } from '../../figure/color.js';
+import { toHexColor } from '../../figure/drawing/color.js';
 import { styled } from '../../ui/styled.js';
 import { toolButton } from '../../ui/toolbar.js';
 import { action } from '../editing/session-controls.js';

@@ -1,6 +1,6 @@
 /** Edits that are kept in the browser. IndexedDB, because one imported mesh can outgrow local storage. */
 import { hash32 } from '../../../core/random.js';
-import type { SettingValue } from '../../figure/settings.js';
+import type { SettingValue } from '../../figure/settings/settings.js';
 
 export type DocumentName = 'poses' | 'animation';
 

@@ -1,4 +1,4 @@
-import type { SettingValue } from '../../figure/settings.js';
+import type { SettingValue } from '../../figure/settings/settings.js';
 import type { ModeHost } from '../mode.js';
 
 /** Besides the camera, those that shape what an editor plays and saves. */

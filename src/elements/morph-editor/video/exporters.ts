@@ -1,4 +1,4 @@
-import type { Exporter } from '../../figure/output.js';
+import type { Exporter } from '../../figure/output/output.js';
 import type { VideoSource, VideoFormat } from './record.js';
 
 export function videoExporters(source: VideoSource): Record<VideoFormat, Exporter> {

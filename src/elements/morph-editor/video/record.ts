@@ -1,8 +1,8 @@
 import { FigureError } from '../../../core/errors.js';
 import type { Size } from '../../../core/geometry/camera.js';
-import { frameFor, type ExportOptions } from '../../figure/output.js';
-import type { TaskContext } from '../../figure/stage.js';
-import type { Frame } from '../../figure/surface.js';
+import { frameFor, type ExportOptions } from '../../figure/output/output.js';
+import type { TaskContext } from '../../figure/stages/stage.js';
+import type { Frame } from '../../figure/drawing/surface.js';
 import { FRAMES_PER_SECOND, type Playback } from '../playback.js';
 import type { PictureAt, Picture } from '../scene.js';
 

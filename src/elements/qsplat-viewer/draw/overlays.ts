@@ -13,10 +13,10 @@ import {
 } from '../../../core/geometry/vector.js';
 import type { NodeFacts, Outline } from '../../../core/splat/explain/outline.js';
 import type { PickedNode } from '../../../core/splat/service/model.js';
-import { faded, INK, type Rgba } from '../../figure/color.js';
-import { Lines } from '../../figure/lines.js';
-import { fromProps } from '../../figure/regl-props.js';
-import { hasWord } from '../../figure/settings.js';
+import { faded, INK, type Rgba } from '../../figure/drawing/color.js';
+import { Lines } from '../../figure/drawing/lines.js';
+import { fromProps } from '../../figure/drawing/regl-props.js';
+import { hasWord } from '../../figure/settings/settings.js';
 
 export interface Overlays {
   show: string;

@@ -2,8 +2,8 @@ import type { Buffer, DrawCommand, Regl } from 'regl';
 import { cameraBasis, focalLength, frustumPlanes, type View } from '../../../core/geometry/camera.js';
 import type { Shading } from '../../../core/geometry/sphere-tree.js';
 import type { Splats } from '../../../core/splat/splats.js';
-import { fromProps } from '../../figure/regl-props.js';
-import type { Rectangle } from '../../figure/camera-controls.js';
+import { fromProps } from '../../figure/drawing/regl-props.js';
+import type { Rectangle } from '../../figure/camera/camera-controls.js';
 import type { Shape } from '../settings.js';
 import { fragmentShader, vertexShader, type ShaderVariant } from './shaders.js';
 

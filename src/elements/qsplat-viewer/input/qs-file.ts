@@ -1,7 +1,7 @@
 import { FigureError } from '../../../core/errors.js';
 import type { ReadRange } from '../../../core/formats/qs/qs-index.js';
 import { HEAD_BYTES, openQs, type OpenedQs } from '../../../core/splat/stream/open-qs.js';
-import type { TaskContext } from '../../figure/stage.js';
+import type { TaskContext } from '../../figure/stages/stage.js';
 import type { HttpRanges } from './http-ranges.js';
 
 /** For saving a whole file. */

@@ -2,16 +2,16 @@ import { QS_MAGIC } from '../../../core/formats/qs/qs-codes.js';
 import { startsLikeQs } from '../../../core/formats/qs/qs-index.js';
 import type { Mesh } from '../../../core/geometry/mesh.js';
 import { HEAD_BYTES } from '../../../core/splat/stream/open-qs.js';
-import { readMeshOrQs } from '../../figure/mesh-input.js';
+import { readMeshOrQs } from '../../figure/input-files/mesh-input.js';
 import {
   fileNameOf,
   findInlineFile,
   resolveUrl,
   type FileLocation,
   type OpenedSource,
-} from '../../figure/opened-source.js';
-import type { SourceController } from '../../figure/source.js';
-import type { StageContext } from '../../figure/stage.js';
+} from '../../figure/input-files/opened-source.js';
+import type { SourceController } from '../../figure/input-files/source.js';
+import type { StageContext } from '../../figure/stages/stage.js';
 import { HttpRanges } from './http-ranges.js';
 import { qsOfBlob, qsOfServer, type QsFile } from './qs-file.js';
 

@@ -1,0 +1,264 @@
+import type { ReactiveController } from 'lit';
+import type { Regl } from 'regl';
+import { FigureError } from '../../../core/errors.js';
+import type { Size } from '../../../core/geometry/camera.js';
+import { Condition } from '../../../core/async.js';
+import { DepthProbe } from './occlusion-test.js';
+import { GlContext, type ContextOptions } from './gl-context.js';
+import { pictureBox, type FigureHost } from '../host.js';
+import { forget, makeRoomFor, requestPaint, type Paintable } from './painter.js';
+import type { VisibilityController } from '../visibility.js';
+import type { Rectangle } from '../camera/camera-controls.js';
+
+/** The size of a drawing in CSS pixels, and the device pixels in each. */
+export interface Frame extends Size {
+  pixelRatio: number;
+}
+
+/**
+ * Draws pictures with one regl context. The context can go at any time and a new renderer is then made,
+ * so a picture holds plain arrays, and the renderer uploads whichever it has not seen.
+ */
+export interface Renderer<Picture> {
+  /** The canvas starts transparent, and its colours are premultiplied. */
+  draw(picture: Picture, frame: Frame): void;
+}
+
+/** A picture that draws itself, in place of the element's renderer. */
+export type Painting = (regl: Regl, frame: Frame) => void;
+
+interface SurfaceParts<Picture> {
+  visibility: VisibilityController;
+  picture(): Picture | Painting | undefined;
+  createRenderer(regl: Regl): Renderer<Picture>;
+  contextOptions(): ContextOptions;
+  /** A picture has just been drawn on screen. */
+  drawn(probe: DepthProbe, frame: Frame): void;
+  isWorking(): boolean;
+  setError(thrown: unknown): void;
+}
+
+interface Lease<Picture> {
+  context: GlContext;
+  renderer: Renderer<Picture>;
+  probe: DepthProbe;
+}
+
+/** Longest side of a canvas on screen; every WebGL that we target draws this much. */
+export const MAX_SCREEN_SIDE = 4096;
+
+/** A context that is lost in mid-frame draws nothing and says nothing, so the frame is drawn again in a new one. */
+const CAPTURE_ATTEMPTS = 3;
+
+/** regl's viewport for a part of the frame. */
+export function viewportOf({ x, y, width, height }: Rectangle, frame: Frame): Rectangle {
+  const device = (pixels: number): number => Math.round(pixels * frame.pixelRatio);
+  const [left, bottom] = [device(x), device(frame.height - y - height)];
+  return { x: left, y: bottom, width: device(x + width) - left, height: device(frame.height - y) - bottom };
+}
+
+function copyOf(source: HTMLCanvasElement, background = 'transparent'): HTMLCanvasElement {
+  const copy = Object.assign(document.createElement('canvas'), {
+    width: source.width,
+    height: source.height,
+  });
+  // Kept in main memory, so that the copy outlives a loss of the GPU.
+  const context = copy.getContext('2d', { willReadFrequently: true })!;
+  context.fillStyle = background;
+  context.fillRect(0, 0, copy.width, copy.height);
+  context.drawImage(source, 0, 0);
+  return copy;
+}
+
+/** An element's canvas: live while it leases a context, and a copy of its last frame otherwise. */
+export class Surface<Picture> implements ReactiveController, Paintable {
+  dirty = false;
+  handledAt = -Infinity;
+  /** When it last drew on screen. */
+  paintedAt = -Infinity;
+  /** Playback is advancing the element at this moment. */
+  ticking = false;
+
+  readonly #host: FigureHost;
+  readonly #parts: SurfaceParts<Picture>;
+  readonly #drawn = new Condition();
+  #lease: Lease<Picture> | undefined;
+  #playback: { advance(seconds: number): void; lastTick?: number } | undefined;
+
+  constructor(host: FigureHost, parts: SurfaceParts<Picture>) {
+    this.#host = host;
+    this.#parts = parts;
+    host.addController(this);
+    parts.visibility.onSleep(() => this.giveBackContext());
+  }
+
+  get painted(): boolean {
+    return this.paintedAt > -Infinity;
+  }
+
+  get inView(): boolean {
+    return this.#parts.visibility.inView;
+  }
+
+  get playing(): boolean {
+    return !!this.#playback && this.inView;
+  }
+
+  get working(): boolean {
+    return this.#parts.isWorking();
+  }
+
+  get hasContext(): boolean {
+    return !!this.#lease;
+  }
+
+  get needsContext(): boolean {
+    return this.#parts.visibility.shown && this.#parts.picture() !== undefined;
+  }
+
+  invalidate(): void {
+    this.dirty = true;
+    requestPaint(this);
+  }
+
+  /** Resolves when all changes so far are on screen, or at once if the figure is hidden. */
+  async whenDrawn(): Promise<void> {
+    if (this.dirty && this.needsContext) await this.#drawn.wait();
+  }
+
+  /** Calls `advance` with the seconds passed before each frame, while in view. Undefined ends playback. */
+  setPlayback(advance: ((seconds: number) => void) | undefined): void {
+    this.#playback = advance && { advance };
+    if (this.playing) requestPaint(this);
+  }
+
+  /** Draws any picture at any size onto a new canvas, over `background`. The screen stays as it is. */
+  capture(
+    picture: Picture | Painting,
+    frame: Frame,
+    background: string,
+    drawn?: (probe: DepthProbe) => void,
+  ): HTMLCanvasElement {
+    const shown = this.#lease?.context.canvas;
+    if (shown?.parentNode) shown.replaceWith(copyOf(shown));
+    for (let attempt = 0; attempt < CAPTURE_ATTEMPTS; attempt++) {
+      try {
+        const copy = copyOf(this.#draw(picture, frame), background);
+        drawn?.(this.#lease!.probe);
+        if (!this.#isLost) return copy;
+      } catch (thrown) {
+        if (!this.#isLost) throw thrown;
+      }
+    }
+    throw new FigureError(
+      'limit',
+      'The browser keeps taking WebGL away from this figure. Close other tabs, or ask for a smaller picture.',
+    );
+  }
+
+  hostUpdated(): void {
+    if (this.playing) requestPaint(this);
+    else if (this.#playback) this.#playback.lastTick = undefined;
+  }
+
+  hostDisconnected(): void {
+    // Moving an element disconnects it for a moment only.
+    queueMicrotask(() => {
+      if (!this.#host.isConnected) this.giveBackContext();
+    });
+  }
+
+  tick(now: number): void {
+    const playback = this.#playback!;
+    // After a stall, as in a hidden tab, playback goes on from where it was.
+    const seconds = Math.min(1, (now - (playback.lastTick ?? now)) / 1000);
+    playback.lastTick = now;
+    this.ticking = true;
+    try {
+      if (!document.hidden) playback.advance(seconds);
+    } catch (thrown) {
+      this.#playback = undefined;
+      this.#parts.setError(thrown);
+    }
+    this.ticking = false;
+  }
+
+  paint(): void {
+    this.dirty = false;
+    this.#paintNow();
+    if (!this.dirty) this.#drawn.notifyAll();
+  }
+
+  giveBackContext(): void {
+    if (!this.#lease) return;
+    const { context } = this.#lease;
+    this.#lease = undefined;
+    forget(this);
+    if (context.gl.isContextLost()) {
+      context.canvas.remove();
+      this.invalidate();
+    } else if (context.canvas.parentNode) {
+      context.canvas.replaceWith(copyOf(context.canvas));
+    }
+    context.destroy();
+  }
+
+  get #isLost(): boolean {
+    return !!this.#lease?.context.gl.isContextLost();
+  }
+
+  #paintNow(): void {
+    const { visibility, picture, setError } = this.#parts;
+    try {
+      const current = visibility.shown ? picture() : undefined;
+      if (current === undefined) return;
+      const { width, height } = visibility.size;
+      const pixelRatio = Math.min(visibility.pixelRatio, MAX_SCREEN_SIDE / Math.max(width, height));
+      const frame = { width, height, pixelRatio };
+      const canvas = this.#draw(current, frame);
+      this.#parts.drawn(this.#lease!.probe, frame);
+      if (!canvas.parentNode) pictureBox(this.#host)!.replaceChildren(canvas);
+      if (!this.painted) this.#host.requestUpdate();
+      this.paintedAt = performance.now();
+      setError(undefined);
+    } catch (thrown) {
+      if (this.#isLost) this.giveBackContext();
+      else setError(thrown);
+    }
+  }
+
+  #draw(picture: Picture | Painting, frame: Frame): HTMLCanvasElement {
+    if (this.#isLost) this.giveBackContext();
+    const { context, renderer } = (this.#lease ??= this.#takeLease());
+    const { canvas, gl, regl } = context;
+    const width = Math.max(1, Math.round(frame.width * frame.pixelRatio));
+    const height = Math.max(1, Math.round(frame.height * frame.pixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (gl.drawingBufferWidth < width || gl.drawingBufferHeight < height) {
+      throw new FigureError(
+        'limit',
+        `This browser cannot draw ${width} × ${height} pixels. Ask for a smaller picture.`,
+      );
+    }
+    regl.poll();
+    regl.clear({ color: [0, 0, 0, 0], depth: 1, stencil: 0 });
+    if (typeof picture === 'function') (picture as Painting)(regl, frame);
+    else renderer.draw(picture, frame);
+    return canvas;
+  }
+
+  #takeLease(): Lease<Picture> {
+    makeRoomFor(this);
+    const context = new GlContext(this.#parts.contextOptions(), () => this.giveBackContext());
+    try {
+      return {
+        context,
+        renderer: this.#parts.createRenderer(context.regl),
+        probe: new DepthProbe(context.regl),
+      };
+    } catch (thrown) {
+      context.destroy();
+      throw thrown;
+    }
+  }
+}
