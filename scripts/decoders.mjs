@@ -1,7 +1,6 @@
 // Bundles each src/core/decoders/NAME.decoder.ts, with its library and its WebAssembly, twice: as a module for
 // Node, and as a script in a string that a page hands to its workers.
 import { build } from 'esbuild';
-import { fileURLToPath } from 'node:url';
 import { namesIn, stringModule, unlessFresh, writeGenerated } from './generated.mjs';
 import { root } from './shell.mjs';
 
@@ -62,28 +61,13 @@ export async function buildDecoders() {
   );
 }
 
-/** The comparison draws with its figure's regl. Marked as free of side effects, a second copy is shaken out. */
-const withoutRegl = {
-  name: 'without-regl',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^regl$/ }, () => ({
-      path: fileURLToPath(import.meta.resolve('regl')),
-      sideEffects: false,
-    })),
-};
-
 /** The text of dist/cgfigs-decoders.js. */
 export async function classicDecoders() {
   const scripts = {};
   for (const name of decoders) scripts[name] = (await import(`#decoders/${name}.script`)).default;
   // The comparison runs on the page, and brings its worker along.
   const entryPoints = ['src/elements/comparison/comparison.ts'];
-  const comparison = await bundle('comparison', {
-    entryPoints,
-    format: 'iife',
-    globalName: 'decoder',
-    plugins: [withoutRegl],
-  });
+  const comparison = await bundle('comparison', { entryPoints, format: 'iife', globalName: 'decoder' });
   scripts.comparison = comparison.outputFiles[0].text;
   return `globalThis.cgfigsDecoders=${JSON.stringify(scripts)};\n`;
 }

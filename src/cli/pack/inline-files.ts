@@ -1,4 +1,4 @@
-// A figure's files as `<script type="text/plain">` children, which elements/figure/inline-files.ts reads.
+// A figure's files as `<script type="text/plain">` children, which elements/figure/input-files/inline-files.ts reads.
 import type { InputFile } from '../../core/formats/source.js';
 import { escapeHtml } from '../../core/html.js';
 import { ancestorsOf, attributeOf, toBase64, type Page, type Tag } from './page.js';

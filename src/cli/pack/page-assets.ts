@@ -10,7 +10,7 @@ import type { Resources } from './resources.js';
 /** Where a page or a style sheet stands. */
 export interface Place {
   base: URL;
-  /** The paths of the files that led here, so that a circle of imports or frames ends. */
+  /** The paths of the files that led here, so that a circle of imports or iframes ends. */
   within: string[];
 }
 
@@ -31,8 +31,8 @@ const URL_ATTRIBUTES = new Map([
 ]);
 
 const [HTML, CSS, SCRIPT] = ['text/html', 'text/css', 'text/javascript'];
-/** Chromium opens no longer URL in a frame. */
-const LONGEST_FRAME_URL = 2 ** 21;
+/** Chromium opens no longer URL in an iframe. */
+const LONGEST_IFRAME_URL = 2 ** 21;
 const RELATIVE_IMPORT = /\b(from|import)\s*\(?\s*['"]\.{0,2}\//;
 
 const textAsset = (asset: Asset, text: string): Asset => ({ ...asset, bytes: Buffer.from(text) });
@@ -43,14 +43,14 @@ function toDataUrl(asset: Asset): string {
   return `data:${asset.type}${charset};base64,${toBase64(asset)}${asset.url.hash.replaceAll('\\', '%5C')}`;
 }
 
-/** Puts a page's own pictures, media, styles, scripts and frames on disk into it. Those on the web stay there. */
+/** Puts a page's own pictures, media, styles, scripts and iframes on disk into it. Those on the web stay there. */
 export class AssetInliner {
   readonly #resources: Resources;
-  readonly #packFrame: (page: Page, place: Place) => Promise<void>;
+  readonly #packIframe: (page: Page, place: Place) => Promise<void>;
 
-  constructor(resources: Resources, packFrame: (page: Page, place: Place) => Promise<void>) {
+  constructor(resources: Resources, packIframe: (page: Page, place: Place) => Promise<void>) {
     this.#resources = resources;
-    this.#packFrame = packFrame;
+    this.#packIframe = packIframe;
   }
 
   async inline(page: Page, tag: Tag, place: Place): Promise<void> {
@@ -70,7 +70,7 @@ export class AssetInliner {
   ): Promise<string | undefined> {
     if (name === 'style') return this.#css(value, place);
     if (name === 'srcset') return this.#srcset(value, place);
-    if (name === 'srcdoc') return this.#frame(new Page(value), place);
+    if (name === 'srcdoc') return this.#iframeText(new Page(value), place);
     if (tag.tagName === 'use' && /href$/.test(name) && /^[^#:]+#/.test(value)) {
       this.#resources.warnings.add(
         `<use> cannot take ${value} from a packed page. Paste that symbol into the page.`,
@@ -83,8 +83,8 @@ export class AssetInliner {
   async #link(page: Page, tag: Tag, name: string, reference: string, place: Place): Promise<void> {
     const relation = attributeOf(tag, 'rel') ?? '';
     if (tag.tagName === 'link' && !/stylesheet|icon/i.test(relation)) return;
-    const isFrame = /^(iframe|embed|object)$/.test(tag.tagName);
-    if (isFrame && attributeOf(tag, 'srcdoc') !== undefined) return;
+    const embedsPage = /^(iframe|embed|object)$/.test(tag.tagName);
+    if (embedsPage && attributeOf(tag, 'srcdoc') !== undefined) return;
     const type = tag.tagName === 'script' ? SCRIPT : /stylesheet/i.test(relation) ? CSS : undefined;
     const asset = await this.#load(reference.trim(), place, type);
     if (!asset) return;
@@ -95,7 +95,7 @@ export class AssetInliner {
     }
     const dataUrl = toDataUrl(asset);
     page.replaceAttribute(tag, name, dataUrl);
-    if (isFrame && dataUrl.length > LONGEST_FRAME_URL) {
+    if (embedsPage && dataUrl.length > LONGEST_IFRAME_URL) {
       this.#resources.warnings.add(
         `${reference} is too large for Chrome to show in the <${tag.tagName}> of a packed page.`,
       );
@@ -119,8 +119,8 @@ export class AssetInliner {
     );
   }
 
-  async #frame(page: Page, place: Place): Promise<string> {
-    await this.#packFrame(page, place);
+  async #iframeText(page: Page, place: Place): Promise<string> {
+    await this.#packIframe(page, place);
     for (const tag of page.tags) {
       // In `srcdoc`, a bare fragment would lead to the outer page.
       const href = tag.tagName === 'a' && attributeOf(tag, 'href');
@@ -158,7 +158,7 @@ export class AssetInliner {
           `A packed frame has no address, so ${reference} loses its ${url.search + url.hash}.`,
         );
       }
-      return textAsset(asset, await this.#frame(readPage(asset), place));
+      return textAsset(asset, await this.#iframeText(readPage(asset), place));
     });
   }
 }

@@ -8,7 +8,7 @@ import { AssetInliner, type Place } from './page-assets.js';
 import { attributeOf, type Page, type Tag } from './page.js';
 import type { Resources } from './resources.js';
 
-/** Edits a page, and the pages in its frames, until they need no other file. */
+/** Edits a page, and the pages in its iframes, until they need no other file. */
 export class PagePacker {
   figures = 0;
 

@@ -54,7 +54,7 @@ const cellText = (value: Row['yours']): string =>
     ? value
     : value.map((number) => (Number.isInteger(number) ? number : shown(number))).join(', ');
 
-function figureOf({ image, caption }: Required<Inspection>['figure']): TemplateResult {
+function captioned({ image, caption }: Required<Inspection>['illustration']): TemplateResult {
   const { width, height, data } = image;
   const canvas = Object.assign(document.createElement('canvas'), {
     width,
@@ -77,7 +77,7 @@ function rowsOf(rows: Row[], values: Finding['values']): Row[] {
 }
 
 export function inspectionCard(
-  { title, rows, facts, figure }: Inspection,
+  { title, rows, facts, illustration }: Inspection,
   values: Finding['values'],
   close: () => void,
 ): TemplateResult {
@@ -102,7 +102,7 @@ export function inspectionCard(
       </tbody>
     </table>
     <div class="about">
-      ${figure ? guard([figure], () => figureOf(figure)) : nothing}${facts ? factList(facts) : nothing}
+      ${illustration ? guard([illustration], () => captioned(illustration)) : nothing}${facts ? factList(facts) : nothing}
     </div>`;
   return card(content, { title, close, part: 'inspection' });
 }

@@ -1,9 +1,9 @@
 import type { WorkerPool, Workers } from '../../core/threads/pool.js';
 import type { Handle } from '../../core/threads/handle.js';
-import type { Comparer, Conditions, Summary } from '../../workers/compare/comparer.js';
+import type { Comparer, GivenSettings, Summary } from '../../workers/compare/comparer.js';
 import type { CompareService, Kind } from '../../workers/compare/service.js';
 import type { NamedBlob } from '../../workers/reader-host.js';
-import { encodeInlineFile } from '../figure/input-files/inline-files.js';
+import { encodeInlineFile, type InlineFile } from '../figure/input-files/inline-files.js';
 import type { Markup } from '../figure/output/markup.js';
 import { sameItems } from '../figure/memo.js';
 import { findInlineFile, type FileLocation } from '../figure/input-files/opened-source.js';
@@ -31,6 +31,12 @@ export interface Checked extends Summary {
   comparer: Handle<Comparer>;
 }
 
+/** A browser will not read a chosen file again once its program has rewritten it, so its bytes are kept. */
+const inMemory = async ({ name, blob }: NamedBlob): Promise<NamedBlob> => ({
+  name,
+  blob: new Blob([await blob.arrayBuffer()]),
+});
+
 let pool: WorkerPool<CompareService> | undefined;
 
 /** The compared file, from `compare` or from the user, and the stage that checks it. */
@@ -42,8 +48,8 @@ export class CheckedFile {
   #chosen: FileLocation | undefined;
   /** Of the model that the file was first checked against. */
   #identity: unknown[] | undefined;
-  /** Whether the user's files are all that holds the figure's steps back from changing its inputs. */
-  #holdsSteps = false;
+  /** `hasUserFiles`, which keeps steps from changing the inputs, is set only for `#chosen`, and ends with that. */
+  #hasSetUserFiles = false;
 
   constructor(host: ComparisonHost, createPool: typeof workerPool) {
     this.#host = host;
@@ -80,14 +86,15 @@ export class CheckedFile {
   /** Names the file that is shown in a copied tag. The user's goes inline. */
   async addTo(markup: Markup): Promise<Markup> {
     const { location, files, name } = this.current!;
-    const added =
-      'url' in location
-        ? [findInlineFile(this.#host.source.children, location.url) ?? []].flat()
-        : await Promise.all(files.map((file) => encodeInlineFile(`compare/${file.name}`, file.blob)));
-    const compare =
-      'url' in location
-        ? location.url
-        : (added.find((file) => file.name === `compare/${name}`) ?? added[0]).name;
+    let added: InlineFile[];
+    let compare: string;
+    if ('url' in location) {
+      const child = findInlineFile(this.#host.source.children, location.url);
+      [added, compare] = [child ? [child] : [], location.url];
+    } else {
+      added = await Promise.all(files.map((file) => encodeInlineFile(`compare/${file.name}`, file.blob)));
+      compare = (added.find((file) => file.name === `compare/${name}`) ?? added[0]).name;
+    }
     const others = markup.files.filter((other) => !added.some((file) => file.name === other.name));
     return {
       ...markup,
@@ -103,8 +110,8 @@ export class CheckedFile {
 
   #choose(files: FileLocation | undefined): void {
     const { source, status } = this.#host;
-    const hadUserFiles = source.hasUserFiles && !this.#holdsSteps;
-    this.#holdsSteps = !!files && !hadUserFiles;
+    const hadUserFiles = source.hasUserFiles && !this.#hasSetUserFiles;
+    this.#hasSetUserFiles = !!files && !hadUserFiles;
     source.hasUserFiles = hadUserFiles || !!files;
     this.#chosen = files;
     this.#identity = undefined;
@@ -112,6 +119,7 @@ export class CheckedFile {
     this.#host.changed();
   }
 
+  /** Checks the file, unless its model has gone. A file that cannot be checked leaves the last comparison on show. */
   async #run(context: StageContext): Promise<Checked | undefined> {
     const host = this.#host;
     const [location, last] = [this.#location, this.#stage.value];
@@ -132,6 +140,7 @@ export class CheckedFile {
       // The last comparison stays on show, but never over another model.
       if (last && !sameItems(last.subject.identity, subject.identity)) this.#stage.value = undefined;
       if (!isNew || 'url' in location) throw thrown;
+      // The user's new file is at fault, so the choice goes back to the one before.
       this.#choose(last && 'files' in last.location ? last.location : undefined);
       host.status.setError(this, thrown);
       // The inputs have changed, so the stage takes this for superseded work and keeps its value.
@@ -149,22 +158,14 @@ export class CheckedFile {
     const { signal, progress, lifetime } = context;
     const model = await subject.model({ signal, progress });
     const opened = source.open(location, context);
-    // A browser will not read a chosen file again once its program has rewritten it, so its bytes are kept.
-    const files =
-      known ??
-      (await Promise.all(
-        (await opened.files()).map(async ({ name, blob }) => ({
-          name,
-          blob: new Blob([await blob.arrayBuffer()]),
-        })),
-      ));
+    const files = known ?? (await Promise.all((await opened.files()).map(inMemory)));
     await rig.arrival;
     const comparer = this.#workers.first.hold(
       lifetime,
       'compare',
       subject.kind,
       model,
-      { ...settings.values } as unknown as Conditions,
+      { ...settings.values } as unknown as GivenSettings,
       files,
       opened.findCompanion,
       async (size) => rig.camera(size)!,

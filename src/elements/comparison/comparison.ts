@@ -9,27 +9,28 @@ import { boxCenter } from '../../core/geometry/bounds.js';
 import { pixelRay, type Size, type View } from '../../core/geometry/camera.js';
 import { DEFAULT_FOV } from '../../core/geometry/framing.js';
 import { subtract, toRadians } from '../../core/geometry/vector.js';
-import type { Shown } from '../../workers/compare/comparer.js';
+import type { PaneContents } from '../../workers/compare/comparer.js';
 import { orbitControls, type CameraControls, type Point } from '../figure/camera/camera-controls.js';
 import { CameraRig, type World } from '../figure/camera/camera-rig.js';
+import type { Content } from '../figure/content.js';
 import { emit } from '../figure/events.js';
 import { pictureBox } from '../figure/host.js';
 import type { Markup } from '../figure/output/markup.js';
 import { attributeName } from '../figure/settings/settings.js';
 import type { Stage, TaskContext } from '../figure/stages/stage.js';
-import type { Painting } from '../figure/drawing/surface.js';
+import type { SelfDrawnPicture } from '../figure/drawing/renderer.js';
 import type { workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';
 import { settingControl } from '../ui/setting-control.js';
 import { inspectionCard, verdictCard } from './cards.js';
 import { CheckedFile, GIVEN_SETTINGS, type Checked } from './checked-file.js';
-import { filling, layOutPanes, paneAt, type Pane } from './panes.js';
+import { widenedToPane, layOutPanes, paneAt, type ComparisonPane } from './panes.js';
 import { ComparisonRenderer } from './renderer.js';
 import { comparisonStyles } from './styles.js';
 import type { ComparisonHost, PlaceCard } from './subject.js';
 
 /** What is on screen: a checked file, as a whole or at one place. */
-interface Display extends Shown {
+interface Display extends PaneContents {
   checked: Checked;
   where?: Where;
   finding?: Finding;
@@ -41,7 +42,7 @@ const PICTURE_DISTANCE = 0.5 / Math.tan(toRadians(DEFAULT_FOV) / 2);
 
 const renderers = new WeakMap<Regl, ComparisonRenderer>();
 
-export class Comparison {
+export class Comparison implements Content<never> {
   readonly #host: ComparisonHost;
   readonly #file: CheckedFile;
   readonly #rig: CameraRig;
@@ -55,7 +56,7 @@ export class Comparison {
     this.#rig = new CameraRig(host, host.settings, 'compareCamera', (size) => this.#world(size));
     this.#rig.authored = this.#rig.text;
     host.rigs.push(this.#rig);
-    host.shadowRoot!.adoptedStyleSheets.push(comparisonStyles.styleSheet!);
+    host.addController({ hostUpdate: () => this.#adoptStyles() });
     host.settings.listen(({ name }) => {
       if (name !== 'finding') return;
       this.#picked = undefined;
@@ -77,7 +78,7 @@ export class Comparison {
     return this.#display?.checked.verdict;
   }
 
-  open(files: File[]): void {
+  takeFiles(files: File[]): void {
     this.#file.open(files);
   }
 
@@ -85,7 +86,7 @@ export class Comparison {
     return this.#file.addTo(markup);
   }
 
-  picture(size: Size): Painting {
+  picture(size: Size): SelfDrawnPicture {
     const { drawings, inspection, checked } = this.#display!;
     const panes = this.#panes(size);
     const mark = inspection?.point && subtract(inspection.point, checked.origin);
@@ -101,8 +102,16 @@ export class Comparison {
     return this.#display!.checked.isFlat ? { ...controls, turn: controls.pan } : controls;
   }
 
-  pick(point: Point): void {
-    this.#pickAt(point).catch((thrown) => this.#host.status.setError('pick', thrown));
+  async pick({ x, y }: Point): Promise<void> {
+    const { checked, where: current, finding } = this.#display!;
+    const pane = paneAt(this.#panes(this.#host.visibility.size), { x, y });
+    const ray = pixelRay(this.#view(pane), x - pane.x, y - pane.y);
+    const where = await checked.comparer.run({}, 'pick', ray, pane.name, current);
+    if (checked !== this.#display?.checked) return;
+    if (finding) this.#select(undefined);
+    this.#picked = where && { checked, where };
+    this.#host.changed();
+    emit(this.#host, 'cg-pick', where ? { ...where } : null);
   }
 
   handleKey({ key }: KeyboardEvent): boolean {
@@ -112,7 +121,7 @@ export class Comparison {
   }
 
   extras(): Extras {
-    const { checked, finding, keys } = this.#display!;
+    const { checked, finding, legends } = this.#display!;
     const { chrome, cards } = this.#host;
     const verdict = verdictCard(checked, {
       selected: finding,
@@ -121,7 +130,7 @@ export class Comparison {
       given: chrome.offers('settings') ? this.#givenControls(checked) : [],
     });
     const inspection = cards === 'none' ? [] : this.#inspectionCards();
-    const common = { legends: keys, fileName: checked.name };
+    const common = { legends, fileName: checked.name };
     if (chrome.layout.isNarrow) return { ...common, lasting: [verdict, ...inspection] };
     const hint = html`<p class="click-hint"><small>${checked.hint}</small></p>`;
     const place = inspection.length > 0 ? inspection.map((card) => html`<div>${card}</div>`) : hint;
@@ -136,6 +145,14 @@ export class Comparison {
     return this.#file.current && this.#stage.value;
   }
 
+  /** On paper they change the figure's size, so they go with the comparison. */
+  #adoptStyles(): void {
+    const [sheets, own] = [this.#host.shadowRoot!.adoptedStyleSheets, comparisonStyles.styleSheet!];
+    const at = sheets.indexOf(own);
+    if (this.#display && at < 0) sheets.push(own);
+    else if (!this.#display && at >= 0) sheets.splice(at, 1);
+  }
+
   async #show(
     checked: Checked,
     finding: Finding | undefined,
@@ -148,6 +165,7 @@ export class Comparison {
     return { ...shown, checked, finding, where, placeCard };
   }
 
+  /** The panes are first seen as the element shows its model, unless the comparer frames them itself. */
   #world(size: Size): World | undefined {
     if (!this.#display) return undefined;
     const { origin, box, framing, isFlat, ignoresCamera } = this.#display.checked;
@@ -162,15 +180,16 @@ export class Comparison {
     return { origin, box, framing, camera: isFramed ? undefined : rig.camera(size) };
   }
 
-  #panes(size: Size): Pane[] {
-    const picture = this.#display!.checked.size;
-    return layOutPanes(size, picture ? picture.width / picture.height : 1);
+  #panes(size: Size): ComparisonPane[] {
+    const { width, height } = this.#display!.checked.size ?? { width: 1, height: 1 };
+    return layOutPanes(size, width / height);
   }
 
-  #view(pane: Pane): View {
-    return filling(this.#rig.view(pane.inner)!, pane);
+  #view(pane: ComparisonPane): View {
+    return widenedToPane(this.#rig.view(pane.inner)!, pane);
   }
 
+  /** Both sets of numbers, and then the element's own card about the place. */
   #inspectionCards(): TemplateResult[] {
     const { inspection, finding, placeCard } = this.#display!;
     const close = (): void => {
@@ -202,17 +221,5 @@ export class Comparison {
     pictureBox(this.#host)?.focus({ preventScroll: true });
     this.#host.changeByUser('compare', '');
     this.#file.close();
-  }
-
-  async #pickAt({ x, y }: Point): Promise<void> {
-    const { checked, where: current, finding } = this.#display!;
-    const pane = paneAt(this.#panes(this.#host.visibility.size), { x, y });
-    const ray = pixelRay(this.#view(pane), x - pane.x, y - pane.y);
-    const where = await checked.comparer.run({}, 'pick', ray, pane.name, current);
-    if (checked !== this.#display?.checked) return;
-    if (finding) this.#select(undefined);
-    this.#picked = where && { checked, where };
-    this.#host.changed();
-    emit(this.#host, 'cg-pick', where ? { ...where } : null);
   }
 }

@@ -1,13 +1,20 @@
 import { loadComparison } from '#comparison';
 import { Columns3 } from 'lucide';
-import { chooseFiles } from '../figure/output/output.js';
+import { chooseFiles } from '../figure/input-files/file-picker.js';
 import { missingPart, workerPool } from '../figure/stages/workers.js';
-import type { Extras } from '../ui/chrome.js';
+import type { Tool } from '../ui/toolbar.js';
 import type { Comparison } from './comparison.js';
 import type { ComparisonHost } from './subject.js';
 
 /** All of comparing that a figure carries from the start: the button, and the stage that fetches the rest. */
 export class ComparisonLoader {
+  readonly tool: Tool = {
+    name: 'compare',
+    label: 'Compare your own result',
+    icon: Columns3,
+    run: () => chooseFiles((files) => this.#open(files)),
+  };
+
   readonly #host: ComparisonHost;
   #comparison: Comparison | undefined;
   /** Files that were chosen before the rest arrived. */
@@ -21,29 +28,19 @@ export class ComparisonLoader {
         const { Comparison } = await loadComparison().catch(missingPart);
         signal.throwIfAborted();
         this.#comparison ??= new Comparison(host, workerPool);
-        if (files) this.#comparison.open(files);
+        if (files) this.#comparison.takeFiles(files);
         this.#waiting = undefined;
       },
     });
   }
 
-  /** While there is a comparison, it stands in for the element's picture, input and cards. */
+  /** Undefined unless a comparison is on show. */
   get shown(): Comparison | undefined {
     return this.#comparison?.verdict && this.#comparison;
   }
 
-  extras(own: Extras, canCompare: boolean): Extras {
-    const extras = this.shown?.extras() ?? own;
-    const open = (files: File[]): void => {
-      this.#waiting = files;
-      this.#host.changed();
-    };
-    const tool = {
-      name: 'compare',
-      label: 'Compare your own result',
-      icon: Columns3,
-      run: () => chooseFiles(open),
-    };
-    return canCompare ? { ...extras, tools: [...(extras.tools ?? []), tool] } : extras;
+  #open(files: File[]): void {
+    this.#waiting = files;
+    this.#host.changed();
   }
 }

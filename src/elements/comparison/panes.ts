@@ -13,13 +13,13 @@ export const PANE_TITLES: Record<PaneName, string> = {
 const GAP = 4;
 export const TITLE_HEIGHT = 24;
 
-export interface Pane extends Rectangle {
+export interface ComparisonPane extends Rectangle {
   name: PaneName;
   /** The largest part of the pane that has the shape of the camera's picture. */
   inner: Rectangle;
 }
 
-function grid({ width, height }: Size, aspect: number, columns: number): Pane[] {
+function grid({ width, height }: Size, aspect: number, columns: number): ComparisonPane[] {
   const names = Object.keys(PANE_TITLES) as PaneName[];
   const rows = Math.ceil(names.length / columns);
   const [across, down] = [(width - GAP) / columns, (height - GAP) / rows];
@@ -27,6 +27,7 @@ function grid({ width, height }: Size, aspect: number, columns: number): Pane[] 
   const innerHeight = Math.min(size.height, size.width / aspect);
   return names.map((name, at) => {
     const row = Math.floor(at / columns);
+    // A short last row is centred.
     const vacant = Math.max(0, (row + 1) * columns - names.length);
     const [x, y] = [GAP + ((at % columns) + vacant / 2) * across, GAP + row * down];
     const inner = {
@@ -40,18 +41,18 @@ function grid({ width, height }: Size, aspect: number, columns: number): Pane[] 
 }
 
 /** Three equal panes, in the row, the square or the column that shows the most. */
-export const layOutPanes = (size: Size, aspect: number): Pane[] =>
+export const layOutPanes = (size: Size, aspect: number): ComparisonPane[] =>
   [3, 2, 1]
     .map((columns) => grid(size, aspect, columns))
     .reduce((best, other) => (other[0].inner.height > best[0].inner.height ? other : best));
 
-/** The first pane stands in for a point that is in none. */
-export const paneAt = (panes: Pane[], { x, y }: Point): Pane =>
+/** A point that is in none counts as in the first. */
+export const paneAt = (panes: ComparisonPane[], { x, y }: Point): ComparisonPane =>
   panes.find((pane) => x >= pane.x && x <= pane.x + pane.width && y >= pane.y && y <= pane.y + pane.height) ??
   panes[0];
 
 /** A view of a pane's inner part, widened to fill the pane. */
-export function filling(view: View, { width, height }: Size): View {
+export function widenedToPane(view: View, { width, height }: Size): View {
   const slope = (Math.tan(toRadians(view.fov) / 2) * height) / view.height;
   return { ...view, width, height, fov: 2 * toDegrees(Math.atan(slope)) };
 }

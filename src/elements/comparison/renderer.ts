@@ -10,18 +10,18 @@ import {
   subtract,
   type Vec3,
 } from '../../core/geometry/vector.js';
-import type { Shown } from '../../workers/compare/comparer.js';
-import type { Drawing, Surface } from '../../workers/compare/drawing.js';
+import type { PaneContents } from '../../workers/compare/comparer.js';
+import type { Drawing, DrawnMesh } from '../../workers/compare/drawing.js';
 import { faded, INK, type Rgba } from '../figure/drawing/color.js';
 import { createLineDrawer, Lines, type DrawLines } from '../figure/drawing/lines.js';
 import { fromProps } from '../figure/drawing/regl-props.js';
-import { viewportOf, type Frame } from '../figure/drawing/surface.js';
-import { PANE_TITLES, TITLE_HEIGHT, type Pane } from './panes.js';
-import { imageShaders, surfaceShaders } from './shaders.js';
+import { viewportOf, type Frame } from '../figure/drawing/renderer.js';
+import { PANE_TITLES, TITLE_HEIGHT, type ComparisonPane } from './panes.js';
+import { imageShaders, meshShaders } from './shaders.js';
 
-export interface ComparisonPicture {
-  drawings: Shown['drawings'];
-  panes: Pane[];
+interface ComparisonPicture {
+  drawings: PaneContents['drawings'];
+  panes: ComparisonPane[];
   /** The same for every pane. */
   view: View;
   /** The place that is inspected. */
@@ -72,7 +72,7 @@ function titleCanvas(text: string, pixelRatio: number): HTMLCanvasElement {
 export class ComparisonRenderer {
   readonly #regl: Regl;
   readonly #inViewport: DrawCommand;
-  readonly #drawSurface: DrawCommand;
+  readonly #drawMesh: DrawCommand;
   readonly #drawImage: DrawCommand;
   readonly #drawLines: DrawLines;
   /** What is on the GPU, by its source. Whatever a frame does not use is freed after it. */
@@ -92,8 +92,8 @@ export class ComparisonRenderer {
       'position',
     );
     this.#inViewport = regl(fromProps(regl, 'viewport'));
-    this.#drawSurface = regl({
-      ...surfaceShaders,
+    this.#drawMesh = regl({
+      ...meshShaders,
       attributes: { position: props.position, color: props.color, edge: props.edge },
       uniforms: fromProps(regl, 'viewProjection', 'light', 'shading', 'pixelRatio'),
       cull: { enable: props.hidesBacks },
@@ -132,12 +132,12 @@ export class ComparisonRenderer {
   }
 
   #drawPane(drawing: Drawing, view: View, pixelRatio: number): void {
-    const { surfaces = [], image } = drawing;
+    const { meshes = [], image } = drawing;
     const viewProjection = viewProjectionMatrix(view);
     const { right, up, forward } = cameraBasis(view);
+    // From over the viewer's left shoulder.
     const light = normalize(subtract(add(scale(up, 0.7), scale(right, -0.4)), forward));
-    for (const surface of surfaces)
-      this.#drawSurface({ ...this.#propsOf(surface), viewProjection, light, pixelRatio });
+    for (const mesh of meshes) this.#drawMesh({ ...this.#propsOf(mesh), viewProjection, light, pixelRatio });
     if (image) {
       const [texture] = this.#uploaded(image, () => [
         this.#regl.texture({ ...image, min: 'linear', mag: 'nearest' }),
@@ -147,9 +147,9 @@ export class ComparisonRenderer {
     this.#drawLines(linesOf(drawing, view), view, { onTop: true });
   }
 
-  #propsOf(surface: Surface): object {
-    const { positions, colors, edges, isPoints, isLit, isBackdrop, hidesBacks = false } = surface;
-    const [position, color, edge] = this.#uploaded(surface, () =>
+  #propsOf(mesh: DrawnMesh): object {
+    const { positions, colors, edges, isPoints, isLit, isBackdrop, hidesBacks = false } = mesh;
+    const [position, color, edge] = this.#uploaded(mesh, () =>
       [positions, colors, edges].map((data) => this.#regl.buffer(data)),
     );
     return {
@@ -176,7 +176,7 @@ export class ComparisonRenderer {
     this.#drawLines(ring(INK.green), view, { width: 2.5 });
   }
 
-  #drawTitle({ name, x, y, width, height }: Pane, frame: Frame): void {
+  #drawTitle({ name, x, y, width, height }: ComparisonPane, frame: Frame): void {
     const [image] = this.#uploaded(`${name} ${frame.pixelRatio}`, () => [
       this.#regl.texture({ data: titleCanvas(PANE_TITLES[name], frame.pixelRatio), premultiplyAlpha: true }),
     ]);

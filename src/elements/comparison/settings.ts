@@ -12,6 +12,7 @@ export const comparisonSettings = {
   compare: urlSetting({
     label: 'Compare',
     holds: 'result',
+    hasTool: true,
     description: "Your own program's result, to check and to show beside ours.",
   }),
   compareCamera: cameraSetting('Comparison', 'Where a comparison is seen from.'),

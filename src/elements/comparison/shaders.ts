@@ -1,4 +1,4 @@
-export const surfaceShaders = {
+export const meshShaders = {
   vert: `
 precision highp float;
 attribute vec3 position, color, edge;

@@ -114,4 +114,33 @@ export const comparisonStyles = css`
     width: 8em;
     image-rendering: pixelated;
   }
+  /* A saved picture leaves out other cards' inputs, but these say what was checked. */
+  .band .given [type='text'] {
+    display: block;
+  }
+  /* Paper cannot scroll, so the figure grows to hold all the findings. */
+  @media print {
+    :host {
+      height: auto !important;
+      aspect-ratio: auto !important;
+    }
+    .figure {
+      position: relative;
+    }
+    .body:has(.comparison) {
+      height: auto;
+      aspect-ratio: auto;
+      container-type: inline-size;
+    }
+    .body:has(.comparison) .viewport {
+      width: 100%;
+      aspect-ratio: var(--aspect);
+    }
+    .comparison {
+      height: auto;
+    }
+    .place:has(.click-hint) {
+      display: none !important;
+    }
+  }
 `;

@@ -41,6 +41,7 @@ declare global {
   interface GlobalEventHandlersEventMap extends FigureEventMap {}
 }
 
+/** Each event's entry in the reference. */
 export const FIGURE_EVENTS: Record<keyof FigureEventDetails, string> = {
   'cg-load': 'The input is read. `detail` has its `name`, counts, `bounds` and `warnings`.',
   'cg-progress':

@@ -15,6 +15,7 @@ import { figureForOldBrowser } from '../ui/poster.js';
 import { figureStyles } from '../ui/styles.js';
 import { CameraRig, type World } from './camera/camera-rig.js';
 import type { CommonSettings } from './settings/common-settings.js';
+import type { Content } from './content.js';
 import { emit, type LoadDetail, type Stats } from './events.js';
 import { FigureLink } from './settings/figure-link.js';
 import type { FigureHost } from './host.js';
@@ -24,7 +25,7 @@ import { LabelLayer, type Label } from './drawing/label-layer.js';
 import { markupOf, markupToHtml, type CopiedTag, type Markup } from './output/markup.js';
 import type { Pane } from './camera/observer.js';
 import {
-  encodePicture,
+  exporterOf,
   frameFor,
   type Exporter,
   type ExportOptions,
@@ -32,16 +33,20 @@ import {
 } from './output/output.js';
 import { Pipeline } from './stages/pipeline.js';
 import { VisibilityController } from './visibility.js';
-import { litProperties, SettingStore } from './settings/setting-store.js';
+import { defineAccessors, litProperties, SettingStore } from './settings/setting-store.js';
 import { attributeName, type Settings, type SettingValue, type ValuesOf } from './settings/settings.js';
 import { SourceController } from './input-files/source.js';
 import type { Stage, StageSpec, TaskContext } from './stages/stage.js';
 import { Status } from './status.js';
 import { orbitControls, type Point, type CameraControls } from './camera/camera-controls.js';
-import { browserFault } from './support.js';
-import { Surface, type Frame, type Painting, type Renderer } from './drawing/surface.js';
+import { browserFault } from './browser-support.js';
+import type { Frame, SelfDrawnPicture, Renderer } from './drawing/renderer.js';
+import { Surface } from './drawing/surface.js';
 
-/** What all the elements share. It only composes controllers; see docs/architecture.md. */
+/**
+ * What all the elements share: a controller for each concern, the methods that an element fills in, and those that
+ * a page calls. See "Writing an element" in docs/architecture.md.
+ */
 export abstract class Figure<Picture> extends LitElement {
   static settings: Settings;
   static override styles: CSSResultGroup = figureStyles;
@@ -56,7 +61,7 @@ export abstract class Figure<Picture> extends LitElement {
   protected readonly source = new SourceController(this.#host, this.settings);
   protected readonly visibility = new VisibilityController(this.#host, () => {
     this.source.readChildren();
-    this.#link.review();
+    this.#link.refresh();
   });
   protected readonly status: Status = new Status(this.#host, () => this.surface.whenDrawn());
   protected readonly surface: Surface<Picture> = new Surface(this.#host, {
@@ -64,7 +69,7 @@ export abstract class Figure<Picture> extends LitElement {
     picture: () => this.#picture,
     createRenderer: (regl) => this.createRenderer(regl),
     contextOptions: () => ({ antialias: this.antialias, optionalExtensions: this.optionalExtensions }),
-    drawn: (probe, frame) => this.#labelLayer.review(probe, frame) && this.requestUpdate(),
+    drawn: (occlusion, frame) => this.#labelLayer.findVisible(occlusion, frame) && this.requestUpdate(),
     isWorking: () => this.pipeline.busy,
     setError: (thrown) => this.status.setError(this.surface, thrown),
   });
@@ -81,14 +86,10 @@ export abstract class Figure<Picture> extends LitElement {
   /** Every camera that Reset and a new model put back. An element with an observer adds its rig. */
   protected readonly rigs = [this.rig];
   protected readonly input = new InputController(this.#host, {
-    cameraControls: (at) => this.#comparison.shown?.cameraControls(at) ?? this.cameraControls(at),
-    grab: (pointer) => (this.verdict ? undefined : this.grab?.(pointer)),
-    pick: (pointer) => {
-      this.chrome.clickedPoint = pointer;
-      if (this.verdict) this.#comparison.shown!.pick(pointer);
-      else this.pick?.(pointer);
-    },
-    handleKey: (event) => this.#comparison.shown?.handleKey(event) ?? this.handleKey?.(event) ?? false,
+    cameraControls: (at) => this.#content.cameraControls(at),
+    grab: (pointer) => this.#content.grab?.(pointer),
+    pick: (pointer) => void this.#pick(pointer),
+    handleKey: (event) => this.#content.handleKey?.(event) ?? false,
     touched: () => (this.surface.handledAt = performance.now()),
   });
   protected readonly chrome: Chrome = new Chrome(this as never, {
@@ -103,20 +104,15 @@ export abstract class Figure<Picture> extends LitElement {
     }),
     labels: () => this.#labelLayer.pinned,
     captions: () => this.#tags.captions,
-    extras: () => this.#comparison.extras(this.extras?.() ?? {}, this.canCompare),
+    extras: () => this.#extras(),
     exporters: () => this.exporters?.() ?? {},
     copy: () => this.#copy(),
     changeSetting: (name, value) => {
       for (const figure of name === 'preset' ? this.#twins : [this]) figure.changeByUser(name, value);
     },
+    panelToggled: () => this.pipeline.reviewSoon(),
     resetView: () => this.rigs.forEach((rig) => rig.resetByUser(this.visibility.size)),
-    openFiles: (files, event) => {
-      if (event && this.verdict) return this.#comparison.shown!.open(files);
-      for (const figure of this.#twins) {
-        figure.openByUser(files, event && this.input.pointerOf(event));
-        figure.source.hasUserFiles = true;
-      }
-    },
+    openFiles: (files, drop) => this.#openFiles(files, drop),
   });
   readonly #link = new FigureLink(this.#host, {
     settings: this.settings,
@@ -132,7 +128,7 @@ export abstract class Figure<Picture> extends LitElement {
     rigs: () => this.rigs,
     easeThrough: (change) => this.#link.easeThrough(change),
     isPainted: () => this.surface.painted,
-    frameSize: () => this.chrome.layout.frameSize,
+    bodySize: () => this.chrome.layout.bodySize,
   });
   readonly #labelLayer: LabelLayer = new LabelLayer({
     stage: (spec) => this.stage(spec),
@@ -140,7 +136,7 @@ export abstract class Figure<Picture> extends LitElement {
     labels: () => [...this.#tags.labels, ...(this.labels?.() ?? [])],
     model: () => this.source.shown,
     world: (size) => this.world(size),
-    pane: (size) => (this.verdict ? undefined : this.pane(size)),
+    pane: (size) => this.#content.pane?.(size),
     scenePoint: (point) => this.scenePoint?.(point) ?? point,
     groundPoint: () => this.groundPoint?.bind(this),
     hiddenPoints: () => this.hiddenPoints?.bind(this),
@@ -173,12 +169,14 @@ export abstract class Figure<Picture> extends LitElement {
 
   /** For `toBlob`, where detail depends on the size. */
   protected computePicture?(frame: Frame, background?: string): Promise<Picture | undefined>;
+  /** The formats of `export()`, which the Save menu lists. */
   protected exporters?(): Record<string, Exporter>;
   /** The element's own toolbar buttons, panel rows, cards and footer. */
   protected extras?(): Extras;
   /** Takes a drag for the element itself. Undefined leaves it to the camera. */
   protected grab?(pointer: Pointer): Drag | undefined;
-  protected pick?(pointer: Pointer): void;
+  /** A click, or Enter for the middle of the picture. The figure shows a failure until the next pick. */
+  protected pick?(pointer: Pointer): void | Promise<void>;
   /** True if the key was used. */
   protected handleKey?(event: KeyboardEvent): boolean;
   /** Adds edits that are not settings to a copied tag. */
@@ -238,27 +236,18 @@ export abstract class Figure<Picture> extends LitElement {
       const { size: screen, pixelRatio } = this.visibility;
       const frame = frameFor(size, { ...screen, pixelRatio });
       const background = this.chrome.background(asked);
-      const picture =
-        this.#comparison.shown?.picture(frame) ??
-        (await (this.computePicture?.(frame, asked) ?? this.picture(frame)));
+      const picture = await (this.#content.computePicture?.(frame, asked) ?? this.#content.picture(frame));
       const parts = { root: this.shadowRoot!, surface: this.surface, labelLayer: this.#labelLayer };
-      return encodePicture(await savedPicture(picture!, { frame, screen, background, cards }, parts), type);
+      return savedPicture(picture!, { frame, screen, background, cards, type }, parts);
     });
   }
 
   /** The figure's data as a file. */
   export(format: string, options: ExportOptions = {}): Promise<Blob> {
     return this.whileAwake(async () => {
-      const find = (): Exporter | undefined => new Map(Object.entries(this.exporters?.() ?? {})).get(format);
-      if (!find()?.atOnce || !this.#hasPicture) await this.#whenPictured();
-      const exporter = find();
-      if (!exporter) {
-        const formats = Object.keys(this.exporters?.() ?? {}).join(', ') || 'nothing';
-        throw new FigureError(
-          'unsupported',
-          `<${this.localName}> cannot export "${format}". It exports ${formats}.`,
-        );
-      }
+      const exporters = (): Record<string, Exporter> => this.exporters?.() ?? {};
+      if (!exporters()[format]?.atOnce || !this.#hasPicture) await this.#whenPictured();
+      const exporter = exporterOf(this.localName, exporters(), format);
       const { signal = new AbortController().signal } = options;
       signal.throwIfAborted();
       return exporter.run(options, { signal, progress: this.status.reporter(signal) });
@@ -290,9 +279,12 @@ export abstract class Figure<Picture> extends LitElement {
   protected changed(): void {
     this.requestUpdate();
     if (this.visibility.awake) this.surface.invalidate();
-    this.pipeline.changed({ passing: this.surface.ticking });
+    // Playback changes something at every frame, and the figure would never settle.
+    if (this.surface.ticking) this.pipeline.reviewSoon();
+    else this.pipeline.changed();
   }
 
+  /** Adds a stage of work. Call it once for each, in a field's initialiser. */
   protected stage<const Inputs extends readonly unknown[], Value>(
     spec: StageSpec<Inputs, Value>,
   ): Stage<Value> {
@@ -325,6 +317,7 @@ export abstract class Figure<Picture> extends LitElement {
     emit(this, 'cg-load', detail);
   }
 
+  /** Sets a setting, and tells the page with `cg-change`. */
   protected changeByUser(name: string, value: SettingValue): void {
     this.surface.handledAt = performance.now();
     this.settings.assign(name, value);
@@ -350,8 +343,18 @@ export abstract class Figure<Picture> extends LitElement {
     return view && { x: 0, y: 0, width: size.width, height: size.height, view };
   }
 
+  /** Whether the toolbar has the Compare button. */
   protected get canCompare(): boolean {
     return !!this.comparedSubject;
+  }
+
+  /** Runs a task with the figure started, even if it is lazy, hidden or detached. */
+  protected whileAwake<Result>(task: () => Promise<Result>): Promise<Result> {
+    const fault = browserFault();
+    if (fault) return Promise.reject(fault);
+    // Lit would wait for the element to be connected.
+    this.enableUpdating(true);
+    return this.visibility.during(task);
   }
 
   protected override shouldUpdate(): boolean {
@@ -371,31 +374,45 @@ export abstract class Figure<Picture> extends LitElement {
     return this.#link.twins as unknown as Figure<Picture>[];
   }
 
-  get #picture(): Picture | Painting | undefined {
-    const { size } = this.visibility;
-    return this.#comparison.shown?.picture(size) ?? this.picture(size);
+  get #content(): Content<Picture> {
+    // The cast only lifts `protected`.
+    return this.#comparison.shown ?? (this as unknown as Content<Picture>);
+  }
+
+  get #picture(): Picture | SelfDrawnPicture | undefined {
+    return this.#content.picture(this.visibility.size);
   }
 
   get #hasPicture(): boolean {
     return this.#picture !== undefined;
   }
 
-  /** Runs a task with the figure started, even if it is lazy, hidden or detached. */
-  protected whileAwake<Result>(task: () => Promise<Result>): Promise<Result> {
-    const fault = browserFault();
-    if (fault) return Promise.reject(fault);
-    // Lit would wait for the element to be connected.
-    this.enableUpdating(true);
-    return this.visibility.during(task);
+  #extras(): Extras {
+    const extras = this.#content.extras?.() ?? {};
+    return this.canCompare ? { ...extras, tools: [...(extras.tools ?? []), this.#comparison.tool] } : extras;
+  }
+
+  async #pick(pointer: Pointer): Promise<void> {
+    this.chrome.clickedPoint = pointer;
+    this.status.setError('pick', undefined);
+    try {
+      await this.#content.pick?.(pointer);
+    } catch (thrown) {
+      this.status.setError('pick', thrown);
+    }
+  }
+
+  #openFiles(files: File[], drop?: DragEvent): void {
+    if (drop && this.#content.takeFiles) return this.#content.takeFiles(files);
+    for (const figure of this.#twins) {
+      figure.openByUser(files, drop && this.input.pointerOf(drop));
+      figure.source.hasUserFiles = true;
+    }
   }
 
   async #copy(): Promise<CopiedTag> {
     const { settings, source } = this;
-    const own = await markupOf(
-      settings,
-      source.shown.choice ? source.shown : { choice: source.choice },
-      source.children,
-    );
+    const own = await markupOf(settings, source);
     const edited = (await this.completeMarkup?.(own)) ?? own;
     const compared = (await this.#comparison.shown?.completeMarkup(edited)) ?? edited;
     const { withPortableUrls } = await import('./output/portable-urls.js');
@@ -419,20 +436,7 @@ export function figureWith<S extends CommonSettings & Settings>(settings: S): Fi
   abstract class FigureWithSettings<Picture> extends Figure<Picture> {
     static override settings = settings;
     static override properties = litProperties(settings);
-
-    static {
-      for (const name of Object.keys(settings)) {
-        Object.defineProperty(this.prototype, name, {
-          configurable: true,
-          get(this: FigureWithSettings<unknown>) {
-            return this.settings.values[name];
-          },
-          set(this: FigureWithSettings<unknown>, value: unknown) {
-            this.settings.assign(name, value);
-          },
-        });
-      }
-    }
   }
+  defineAccessors(FigureWithSettings.prototype, settings);
   return FigureWithSettings as unknown as FigureClass<S>;
 }

@@ -1,14 +1,16 @@
+/** A figure has a few values in use at once, such as a view for each pane. One that is forgotten costs a rerun. */
+const INTERNED_VALUES = 8;
+
 /** Gives equal small values one identity, since stages and renderers compare by identity. */
 export class Interned<Value> {
   readonly #recent = new Map<string, Value>();
 
   of(value: Value): Value {
-    const capacity = 8;
     const key = JSON.stringify(value);
     const kept = this.#recent.get(key) ?? value;
     this.#recent.delete(key);
     this.#recent.set(key, kept);
-    if (this.#recent.size > capacity) this.#recent.delete(this.#recent.keys().next().value!);
+    if (this.#recent.size > INTERNED_VALUES) this.#recent.delete(this.#recent.keys().next().value!);
     return kept;
   }
 }

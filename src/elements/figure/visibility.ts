@@ -1,12 +1,13 @@
 import type { ReactiveController } from 'lit';
-import type { Size } from '../../core/geometry/camera.js';
 import { isOnNextSlide, onSlideChange } from './deck.js';
-import { pictureBox, type FigureHost } from './host.js';
+import { pictureBox, SIZE_WHEN_HIDDEN, type FigureHost } from './host.js';
 
 /** Long enough for a framework or a slide deck to put an element back without its work being lost. */
 const SLEEP_AFTER_MS = 5000;
+/** A check forces a layout. Between checks, a figure that a deck has scaled is blurred. */
 const SCALE_CHECK_MS = 400;
-const SIZE_WHEN_HIDDEN: Size = { width: 640, height: 480 };
+/** A lazy figure starts this far from the viewport. Farther, more are ready in time, and more work is never seen. */
+const NEAR_MARGIN = '300px';
 
 async function whenParsed(): Promise<void> {
   if (document.readyState !== 'loading') return;
@@ -30,7 +31,7 @@ export class VisibilityController implements ReactiveController {
   readonly #sleepListeners: (() => void)[] = [];
   #observers: { disconnect(): void }[] = [];
   #isNear = false;
-  #holds = 0;
+  #runningTasks = 0;
   #sleepTimer?: ReturnType<typeof setTimeout>;
   #scaleTimer?: ReturnType<typeof setInterval>;
 
@@ -46,14 +47,14 @@ export class VisibilityController implements ReactiveController {
 
   /** Keeps the figure awake for the length of a task, even if it is lazy, hidden or detached. */
   async during<Result>(task: () => Promise<Result>): Promise<Result> {
-    this.#holds++;
+    this.#runningTasks++;
     try {
       await Promise.all([this.#host.updateComplete, whenParsed()]);
       this.measure();
       this.#wake();
       return await task();
     } finally {
-      this.#holds--;
+      this.#runningTasks--;
       this.#planSleep();
     }
   }
@@ -107,7 +108,7 @@ export class VisibilityController implements ReactiveController {
     const observers = [
       // A new width can move cards and so resize the figure, which within the callback is reported as a loop.
       new ResizeObserver(() => requestAnimationFrame(() => this.measure())),
-      watch('300px', (isIn) => (this.#isNear = isIn)),
+      watch(NEAR_MARGIN, (isIn) => (this.#isNear = isIn)),
       watch('0px', (isIn) => this.#setInView(isIn)),
     ];
     for (const observer of observers) observer.observe(box);
@@ -145,9 +146,9 @@ export class VisibilityController implements ReactiveController {
 
   #planSleep(): void {
     clearTimeout(this.#sleepTimer);
-    if (this.#host.isConnected || this.#holds > 0 || !this.awake) return;
+    if (this.#host.isConnected || this.#runningTasks > 0 || !this.awake) return;
     this.#sleepTimer = setTimeout(() => {
-      if (this.#holds > 0) return;
+      if (this.#runningTasks > 0) return;
       this.awake = false;
       for (const listener of this.#sleepListeners) listener();
     }, SLEEP_AFTER_MS);

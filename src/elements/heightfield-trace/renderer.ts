@@ -1,7 +1,7 @@
 import type { Regl } from 'regl';
 import type { Bitmap } from '../../core/heightfield/render/film.js';
 import { memoize } from '../figure/memo.js';
-import type { Renderer } from '../figure/drawing/surface.js';
+import type { Renderer } from '../figure/drawing/renderer.js';
 
 const vert = `
 attribute vec2 corner;

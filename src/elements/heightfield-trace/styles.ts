@@ -81,7 +81,7 @@ export const traceStyles = css`
   .card:has(.ray) {
     background: color-mix(in srgb, var(--paper) 99%, transparent);
   }
-  .frame:has(.high) .compass {
+  .body:has(.high) .compass {
     width: 34px;
   }
   .drawings {
@@ -155,7 +155,7 @@ export const traceStyles = css`
     .card:has(.high) {
       top: -36px;
     }
-    .frame:has(.high) :is(.top, .compass) {
+    .body:has(.high) :is(.top, .compass) {
       display: none;
     }
   }

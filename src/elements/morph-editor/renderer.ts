@@ -6,7 +6,7 @@ import type { Geometry } from '../../core/morph/display/geometry.js';
 import type { Rgba } from '../figure/drawing/color.js';
 import { createLineDrawer, type DrawLines } from '../figure/drawing/lines.js';
 import { fromProps } from '../figure/drawing/regl-props.js';
-import type { Frame, Renderer } from '../figure/drawing/surface.js';
+import type { Frame, Renderer } from '../figure/drawing/renderer.js';
 import type { Floor, Item, Layer, Picture } from './scene.js';
 import * as shaders from './shaders.js';
 

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { isPrimitiveName, PRIMITIVE_NAMES, type PrimitiveName } from '../../core/geometry/primitive-names.js';
-import { chooseFiles } from '../figure/output/output.js';
+import { chooseFiles } from '../figure/input-files/file-picker.js';
 
 /** Such as "chair-to-table". */
 export const morphName = (...shapes: string[]): string =>

@@ -21,7 +21,7 @@ import { Observer, type Pane } from '../figure/camera/observer.js';
 import type { Exporter } from '../figure/output/output.js';
 import { hasWord } from '../figure/settings/settings.js';
 import type { StageContext } from '../figure/stages/stage.js';
-import type { Frame, Renderer } from '../figure/drawing/surface.js';
+import type { Frame, Renderer } from '../figure/drawing/renderer.js';
 import { workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';
 import { stepTool } from '../ui/toolbar.js';

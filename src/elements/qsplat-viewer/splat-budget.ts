@@ -1,5 +1,5 @@
 import { clamp } from '../../core/geometry/vector.js';
-import type { Frame } from '../figure/drawing/surface.js';
+import type { Frame } from '../figure/drawing/renderer.js';
 
 /** Time for splats in one frame. The traversal and the browser need the rest of a thirtieth of a second. */
 const DRAW_MS = 20;

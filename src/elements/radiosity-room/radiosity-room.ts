@@ -1,4 +1,4 @@
-import { html, nothing, type CSSResultGroup, type PropertyValues } from 'lit';
+import { html, nothing, type CSSResultGroup } from 'lit';
 import { sphereAround } from '../../core/geometry/bounds.js';
 import { parseNumbers } from '../../core/geometry/camera-text.js';
 import type { Size } from '../../core/geometry/camera.js';
@@ -168,11 +168,6 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
   override step(): void {
     if (this.#isAtLimit) this.stopAfter!++;
     super.step();
-  }
-
-  protected override updated(changes: PropertyValues): void {
-    super.updated(changes);
-    if (this.chrome.showsSettings && !this.#lightEditor) this.pipeline.changed({ passing: true });
   }
 
   protected world(): World | undefined {

@@ -9,7 +9,7 @@ import type { Plane } from '../../core/radiosity/survey/findings.js';
 import type { Lines } from '../figure/drawing/lines.js';
 import { memoize } from '../figure/memo.js';
 import { fromProps } from '../figure/drawing/regl-props.js';
-import type { Renderer } from '../figure/drawing/surface.js';
+import type { Renderer } from '../figure/drawing/renderer.js';
 import { heightOver, type Cutaway } from './cutaway.js';
 import { surfaceShaders } from './shaders.js';
 import { uploadTexture } from './textures.js';

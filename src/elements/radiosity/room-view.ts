@@ -152,7 +152,7 @@ export class RoomView {
   /** The figure settles once `picked` has heard of it. */
   pick({ x, y }: Point): void {
     this.#click = { x, y };
-    this.#parts.pipeline.changed({ passing: true });
+    this.#parts.pipeline.reviewSoon();
   }
 
   /** With `atOnce`, a room that is still being lit is saved as it stands. */

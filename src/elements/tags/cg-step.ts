@@ -44,10 +44,10 @@ export class CgStep extends FigureTag {
 
   /** The figure's picture at this step, made out of sight. It takes the options of a figure's `toBlob()`. */
   async toBlob(options?: PictureOptions): Promise<Blob> {
-    const { withStandIn } = await import('./stand-in.js');
+    const { withOffScreenCopy } = await import('./off-screen-copy.js');
     rebind();
     if (!this.host) throw new FigureError('attribute', 'This step has no figure.');
-    return withStandIn(this.host, async (standIn) => (await standIn.picture(this, options)).blob);
+    return withOffScreenCopy(this.host, async (copy) => (await copy.picture(this, options)).blob);
   }
 
   override focus(options?: FocusOptions): void {

@@ -1,7 +1,7 @@
 import { css, html, LitElement, nothing, type PropertyDeclarations, type PropertyValues } from 'lit';
 import { findNearest } from '../figure/deck.js';
 import { emit } from '../figure/events.js';
-import { hosts, rebindSoon, tags } from './registry.js';
+import { tagHosts, rebindSoon, tags } from './registry.js';
 import type { TagHost } from './tag-host.js';
 
 export const problemStyles = css`
@@ -50,7 +50,7 @@ export abstract class FigureTag extends LitElement {
   /** @internal */
   bind(): void {
     const figure = this.#findFigure();
-    const host = figure ? hosts.get(figure) : undefined;
+    const host = figure ? tagHosts.get(figure) : undefined;
     // A tag with a hyphen may be a figure whose script has yet to run.
     const isLost = !figure?.localName.includes('-') && document.readyState !== 'loading';
     if (host !== this.host || isLost !== this.#isLost) this.requestUpdate();
@@ -84,7 +84,7 @@ export abstract class FigureTag extends LitElement {
     if (this.for) return findNearest(this, this.for.replace(/^#/, ''));
     let unknown: Element | null = null;
     for (let outer = this.parentElement; outer; outer = outer.parentElement) {
-      if (hosts.has(outer)) return outer;
+      if (tagHosts.has(outer)) return outer;
       if (outer instanceof FigureTag) return outer.#findFigure();
       if (!outer.matches(':defined')) unknown ??= outer;
     }

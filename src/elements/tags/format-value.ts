@@ -3,7 +3,7 @@ const DEFAULT_DIGITS = 3;
 const LEAST_PLAIN = 1e-4;
 const LEAST_GROUPED = 1e4;
 
-function formatNumber(value: number, digits: number | undefined): string {
+function numberInProse(value: number, digits: number | undefined): string {
   if (value === 0 || !Number.isFinite(value)) return String(value);
   if (Math.abs(value) < LEAST_PLAIN) return value.toExponential((digits ?? DEFAULT_DIGITS) - 1);
   const precision = digits
@@ -17,7 +17,7 @@ function formatNumber(value: number, digits: number | undefined): string {
 /** A value as running text. Without `digits`, whole numbers keep all of theirs. A dash stands for no value. */
 export function formatValue(value: unknown, digits?: number, isPercent = false): string {
   if (typeof value === 'number')
-    return isPercent ? `${formatNumber(100 * value, digits)}%` : formatNumber(value, digits);
+    return isPercent ? `${numberInProse(100 * value, digits)}%` : numberInProse(value, digits);
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'string') return value;
   if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return '–';

@@ -2,8 +2,8 @@
 import { toFigureError } from '../../core/errors.js';
 import { isDeckForPrint } from '../figure/deck.js';
 import type { CgStep } from './cg-step.js';
-import { hosts } from './registry.js';
-import type { StandIn } from './stand-in.js';
+import { tagHosts } from './registry.js';
+import type { OffScreenCopy } from './off-screen-copy.js';
 import { hasOwnPage } from './step-triggers.js';
 import type { TagHost } from './tag-host.js';
 
@@ -24,19 +24,20 @@ const whenIdle = (): Promise<unknown> =>
       : setTimeout(resolve, LONGEST_WAIT_MS / 10),
   );
 
+/** Whether the page is meant for paper: it has been printed once, is a deck laid out for that, or is packed. */
 const isWanted = (): boolean =>
   hasBeenPrinted || isDeckForPrint() || !!document.querySelector('script[data-cgfigs]');
 
-/** Stand-ins are inert. */
+/** An off-screen copy lies in the shadow tree of an inert element. */
 const isOnPaper = ({ figure }: TagHost): boolean =>
   figure.checkVisibility() && !(figure.getRootNode() as Partial<ShadowRoot>).host?.hasAttribute('inert');
 
 const stepsToPrint = (host: TagHost): CgStep[] =>
   host.steps.filter((step) => !step.printed && !hasOwnPage(step));
 
-async function printStep(step: CgStep, standIn: StandIn, scale: number): Promise<void> {
+async function printStep(step: CgStep, copy: OffScreenCopy, scale: number): Promise<void> {
   try {
-    const { blob, values } = await standIn.picture(step, { scale, cards: true });
+    const { blob, values } = await copy.picture(step, { scale, cards: true });
     const bitmap = await createImageBitmap(blob);
     const canvas = Object.assign(document.createElement('canvas'), {
       width: bitmap.width,
@@ -53,7 +54,7 @@ async function printStep(step: CgStep, standIn: StandIn, scale: number): Promise
 
 /** Does one piece of the work. False if none is left. */
 async function prepareNext(): Promise<boolean> {
-  const onPaper = [...hosts.values()].filter(isOnPaper);
+  const onPaper = [...tagHosts.values()].filter(isOnPaper);
   const unstarted = onPaper.find((host) => !started.has(host));
   if (unstarted) {
     started.add(unstarted);
@@ -63,13 +64,13 @@ async function prepareNext(): Promise<boolean> {
   }
   const host = onPaper.find((each) => stepsToPrint(each).length > 0);
   if (!host) return false;
-  const scale = Math.max(1, PRINT_WIDTH / host.parts.frameSize().width);
+  const scale = Math.max(1, PRINT_WIDTH / host.parts.bodySize().width);
   const steps = stepsToPrint(host);
-  const { withStandIn } = await import('./stand-in.js');
-  await withStandIn(host, async (standIn) => {
+  const { withOffScreenCopy } = await import('./off-screen-copy.js');
+  await withOffScreenCopy(host, async (copy) => {
     for (const step of steps) {
       await whenIdle();
-      await printStep(step, standIn, scale);
+      await printStep(step, copy, scale);
     }
   });
   return true;

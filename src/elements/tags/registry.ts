@@ -3,7 +3,7 @@ import type { FigureTag } from './figure-tag.js';
 import type { TagHost } from './tag-host.js';
 
 /** The figures and the tags that are on the page. Either may arrive first. */
-export const hosts = new Map<Element, TagHost>();
+export const tagHosts = new Map<Element, TagHost>();
 export const tags = new Set<FigureTag>();
 
 const bound = new WeakMap<TagHost, FigureTag[]>();
@@ -13,7 +13,7 @@ let isDue = false;
 export function rebind(): void {
   isDue = false;
   for (const tag of tags) tag.bind();
-  for (const host of hosts.values()) {
+  for (const host of tagHosts.values()) {
     const own = [...tags].filter((tag) => tag.host === host);
     if (!sameItems(own, bound.get(host) ?? [])) host.setTags(own);
     bound.set(host, own);

@@ -1,6 +1,6 @@
 import { deckOf } from '../figure/deck.js';
 import type { CgStep } from './cg-step.js';
-import { hosts } from './registry.js';
+import { tagHosts } from './registry.js';
 import type { TagHost } from './tag-host.js';
 
 /** A step below this share of the window has only just come into view. */
@@ -34,7 +34,7 @@ function readingLine(scroller: Element): number {
 function scrolled({ target }: Event): void {
   const scroller = target instanceof Element ? target : document.scrollingElement!;
   const line = readingLine(scroller);
-  for (const host of hosts.values()) {
+  for (const host of tagHosts.values()) {
     // Steps inside a figure are its buttons, and those of a deck are its fragments.
     const steps = host.steps.filter(
       (step) => scroller.contains(step) && !host.figure.contains(step) && !deckOf(step),

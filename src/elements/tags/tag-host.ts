@@ -6,12 +6,12 @@ import type { FigureHost } from '../figure/host.js';
 import type { LabelRequest } from '../figure/drawing/label-layer.js';
 import type { PictureOptions } from '../figure/output/output.js';
 import type { Status } from '../figure/status.js';
-import { StepSettings, type StepParts } from '../figure/settings/steps.js';
+import { StepSettings, type StepParts } from '../figure/settings/step-settings.js';
 import type { CgLabel } from './cg-label.js';
 import type { CgStep } from './cg-step.js';
 import type { FigureTag } from './figure-tag.js';
 import { prepareForPrint } from './printing.js';
-import { hosts, rebindSoon } from './registry.js';
+import { tagHosts, rebindSoon } from './registry.js';
 
 export interface TaggedFigure extends FigureHost {
   readonly stats: Stats;
@@ -23,7 +23,7 @@ interface TagHostParts extends StepParts {
   status: Status;
   isPainted(): boolean;
   /** Of the figure without the cards that hang under it. */
-  frameSize(): Size;
+  bodySize(): Size;
 }
 
 const inPageOrder = (a: Node, b: Node): number =>
@@ -91,13 +91,13 @@ export class TagHost implements ReactiveController {
   }
 
   hostConnected(): void {
-    hosts.set(this.figure, this);
+    tagHosts.set(this.figure, this);
     rebindSoon();
     prepareForPrint();
   }
 
   hostDisconnected(): void {
-    hosts.delete(this.figure);
+    tagHosts.delete(this.figure);
     rebindSoon();
   }
 

@@ -1,6 +1,7 @@
 import type { LitElement, ReactiveController } from 'lit';
 import type { Size } from '../../core/geometry/camera.js';
 import type { Point } from '../figure/camera/camera-controls.js';
+import { SIZE_WHEN_HIDDEN } from '../figure/host.js';
 import { overlap } from './label-layout.js';
 
 /** In a narrower figure, cards and the settings go under the picture. In CSS pixels. */
@@ -9,7 +10,7 @@ const NARROW = 480;
 const TINY = 300;
 /** Left clear round a picked point. */
 const CLEARANCE = 24;
-const SIZE_WHEN_HIDDEN: Size = { width: 640, height: 480 };
+/** In the order in which floating cards try them. */
 const CORNERS = ['bottom left', 'bottom right', 'top left', 'top right'];
 
 /** Makes room for the tray under a figure, and keeps floating cards off the point that was picked. */
@@ -30,24 +31,23 @@ export class CardLayout implements ReactiveController {
   }
 
   get isNarrow(): boolean {
-    return this.frameSize.width < NARROW;
+    return this.bodySize.width < NARROW;
   }
 
   get isTiny(): boolean {
-    return this.frameSize.width < TINY;
+    return this.bodySize.width < TINY;
   }
 
   /** Whether the tray adds to the figure's height, and so leaves the picture alone. One that fills its window cannot. */
   get grows(): boolean {
-    const fillsWindow =
-      Math.abs(this.#host.offsetHeight - innerHeight) <= 1 && !this.#rules.includes('content-box');
+    const fillsWindow = Math.abs(this.#host.offsetHeight - innerHeight) <= 1 && !this.#hasGrown;
     return this.isNarrow && !fillsWindow && !this.#host.matches(':fullscreen');
   }
 
-  /** The size that the page gives the figure. */
-  get frameSize(): Size {
+  /** The size that the page gives the figure, which is without a tray that it has grown by. */
+  get bodySize(): Size {
     const { clientWidth: width, clientHeight: height } = this.#host;
-    const added = this.#rules.includes('content-box') ? this.#trayHeight : 0;
+    const added = this.#hasGrown ? this.#trayHeight : 0;
     return width > 0 ? { width, height: height - added } : SIZE_WHEN_HIDDEN;
   }
 
@@ -65,6 +65,11 @@ export class CardLayout implements ReactiveController {
     this.#trayObserver = undefined;
   }
 
+  /** The rules in force have added the tray to the figure's height. */
+  get #hasGrown(): boolean {
+    return this.#rules.includes('content-box');
+  }
+
   #find(selector: string): HTMLElement | null {
     return this.#host.renderRoot.querySelector(selector);
   }
@@ -72,18 +77,18 @@ export class CardLayout implements ReactiveController {
   #fitTray(): void {
     const tray = this.#find('.tray')!;
     if (matchMedia('print').matches || (!tray.firstElementChild && !this.#rules)) return;
-    const { width, height } = this.frameSize;
+    const { width, height } = this.bodySize;
     const trayHeight = tray.offsetHeight;
     // A page's own reset of padding must not win.
     const growth = `box-sizing: content-box !important; padding-bottom: ${trayHeight}px !important;`;
     const rules =
       trayHeight > 0
         ? `:host { ${this.grows ? growth : ''} }
-          .frame { height: calc(100% - ${trayHeight}px); }
+          .body { height: calc(100% - ${trayHeight}px); }
           @media print {
             :host { height: auto !important; aspect-ratio: auto !important; padding-bottom: 0 !important; }
             .figure { position: relative; }
-            .frame { height: auto; aspect-ratio: ${width} / ${this.grows ? height : height - trayHeight}; }
+            .body { height: auto; aspect-ratio: ${width} / ${this.grows ? height : height - trayHeight}; }
           }`
         : '';
     this.#trayHeight = trayHeight;

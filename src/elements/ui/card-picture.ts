@@ -13,6 +13,11 @@ function copyOf(card: Element): Element {
     Object.assign(image.style, { width, height });
     blank.replaceWith(image);
   });
+  // Which option is chosen is not in the markup, so a copy would show the first.
+  const menus = card.querySelectorAll('select');
+  copy
+    .querySelectorAll('select')
+    .forEach((menu, index) => menu.replaceWith(menus[index].selectedOptions[0].text));
   return copy;
 }
 
@@ -24,8 +29,8 @@ export async function pictureOfCards(root: ShadowRoot, width: number): Promise<H
   band.append(...cards.map(copyOf));
   root.querySelector('.figure')!.append(band);
   const height = band.offsetHeight;
-  const look = getComputedStyle(band);
-  for (const [name, value] of INHERITED.map((each) => [each, look.getPropertyValue(each)]))
+  const style = getComputedStyle(band);
+  for (const [name, value] of INHERITED.map((each) => [each, style.getPropertyValue(each)]))
     band.style.setProperty(name, value);
   band.remove();
   if (cards.length === 0 || height === 0) return undefined;

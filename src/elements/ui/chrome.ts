@@ -6,41 +6,32 @@ import type { Point } from '../figure/camera/camera-controls.js';
 import type { Stats } from '../figure/events.js';
 import type { FigureHost } from '../figure/host.js';
 import type { CopiedTag } from '../figure/output/markup.js';
-import { chooseFiles, type Exporter } from '../figure/output/output.js';
-import type { SettingStore } from '../figure/settings/setting-store.js';
-import {
-  attributeName,
-  hasWord,
-  splitWords,
-  withSlider,
-  type Setting,
-  type SettingValue,
-} from '../figure/settings/settings.js';
+import { chooseFiles } from '../figure/input-files/file-picker.js';
+import type { Exporter } from '../figure/output/output.js';
+import { hasWord } from '../figure/settings/settings.js';
 import { SlideKeys } from '../figure/interaction/slide-keys.js';
-import type { SourceController } from '../figure/input-files/source.js';
 import type { Status } from '../figure/status.js';
 import { card } from './card.js';
 import { CardLayout } from './card-layout.js';
 import { statsList } from './facts.js';
+import { panelControls, stripControls, type ControlParts, type SliderRanges } from './figure-controls.js';
 import { FocusKeeper } from './focus-keeper.js';
-import { labelLayer, type PinnedLabel } from './labels.js';
+import { pinnedLabels, type PinnedLabel } from './labels.js';
 import { legend, type Legend } from './legend.js';
 import { errorMessage, notices, progressBar } from './messages.js';
-import { standIn } from './poster.js';
+import { placeholder } from './poster.js';
 import { SaveMenu, stemOf, type Savable } from './save-menu.js';
-import { settingControl } from './setting-control.js';
 import { slotFor } from './slot.js';
 import { styled } from './styled.js';
 import { toolbar, type Tool } from './toolbar.js';
 
-/** An element's own parts of the interface. Each but `tools` is a Lit template. */
+/** An element's own parts of the interface. Those of the type `unknown` are anything that Lit renders. */
 export interface Extras {
   /** Put before the common buttons. Their names must be among the element's `tools`. */
   tools?: Tool[];
   /** Rows at the end of the settings panel. */
   panel?: unknown;
-  /** The ranges of sliders that depend on the model, by setting. */
-  sliders?: Record<string, [number, number]>;
+  sliders?: SliderRanges;
   /** Shown under the statistics, such as a plot. */
   stats?: unknown;
   /** What the colours mean, and the scale. They share one card. */
@@ -63,9 +54,7 @@ export interface Extras {
   fileName?: string;
 }
 
-interface ChromeParts {
-  settings: SettingStore;
-  source: SourceController;
+interface ChromeParts extends ControlParts {
   status: Status;
   state(): { awake: boolean; busy: boolean; painted: boolean; size: Size };
   labels(): PinnedLabel[];
@@ -74,16 +63,15 @@ interface ChromeParts {
   extras(): Extras;
   exporters(): Record<string, Exporter>;
   copy(): Promise<CopiedTag>;
-  changeSetting(name: string, value: SettingValue): void;
+  /** `showsSettings` may have changed, and a stage may depend on that. */
+  panelToggled(): void;
   resetView(): void;
   openFiles(files: File[], drop?: DragEvent): void;
 }
 
 type ChromeHost = FigureHost & Savable & { stats: Stats };
+/** What a toolbar button opens. Only one is open at a time. */
 type Sheet = 'settings' | 'save';
-
-const isAutomaticWhenAbsent = ({ default: absent, control }: Setting): boolean =>
-  absent === undefined || (absent === '' && control.kind !== 'words');
 
 /** Everything round the picture: toolbar, panels, statistics and messages. */
 export class Chrome {
@@ -130,49 +118,43 @@ export class Chrome {
     if (asked && !CSS.supports('color', asked)) {
       throw new FigureError('attribute', `The background "${asked}" is not a CSS colour.`);
     }
-    const frame = this.#host.renderRoot.querySelector('.frame')!;
-    return asked || getComputedStyle(frame).backgroundColor || this.#host.background || 'white';
+    const body = this.#host.renderRoot.querySelector('.body')!;
+    return asked || getComputedStyle(body).backgroundColor || this.#host.background || 'white';
   }
 
+  /** The body holds the picture and what lies over or beside it. What a small figure has no room for goes in the tray. */
   render(): TemplateResult {
     const host = this.#host;
-    const { status, state, extras: extrasOf, captions } = this.#parts;
-    const { painted } = state();
-    const extras = extrasOf();
-    const named = this.#controls(extras, (name) => hasWord(host.controls, attributeName(name)));
+    const { status, state, captions } = this.#parts;
+    const extras = this.#parts.extras();
     const { isNarrow, isTiny, grows } = this.layout;
     this.layout.pickedPoint = extras.pickedPoint ?? this.clickedPoint;
 
-    const beside = [this.#settingsPanel(extras), this.#statistics(extras), ...(extras.lasting ?? [])];
-    const lasting = [beside, this.#legend(extras)];
-    const remarks = status.error || host.controls === 'none' ? nothing : notices(status);
-    const passing = [host.cards === 'none' ? nothing : extras.cards, extras.prompts];
-    const tools = this.#tools(extras.tools ?? []);
+    const [tools, controls] = [this.#tools(extras.tools ?? []), stripControls(this.#parts, extras.sliders)];
     const top = tools.length > 0 ? html`<div class="top">${toolbar(tools)}${this.#menu()}</div>` : nothing;
-    const strip = named.length > 0 ? html`<div class="strip" part="controls">${named}</div>` : nothing;
+    const strip = controls.length > 0 ? html`<div class="strip" part="controls">${controls}</div>` : nothing;
+    const beside = [this.#settingsPanel(extras), this.#statistics(extras), ...(extras.lasting ?? [])];
+    const docked = [beside, this.#legend(extras)];
+    const floating = [host.cards === 'none' ? nothing : extras.cards, extras.prompts];
+    const remarks = status.error || host.controls === 'none' ? nothing : notices(status);
+    const drag = (event: DragEvent): void => this.#drag(event);
     // The captions take a click's focus. The picture would, and be scrolled to before the button is released.
     return html`<div
       class="figure"
       @keydown=${(event: KeyboardEvent) => this.#closeOnEscape(event)}
-      @dragover=${(event: DragEvent) => this.#drag(event)}
-      @dragleave=${(event: DragEvent) => this.#drag(event)}
-      @drop=${(event: DragEvent) => this.#drag(event)}
+      @dragover=${drag}
+      @dragleave=${drag}
+      @drop=${drag}
     >
       <div
-        class="frame ${this.#isDropTarget ? 'drop-target' : ''}"
+        class="body ${this.#isDropTarget ? 'drop-target' : ''}"
         ${styled({ 'background-color': host.background })}
       >
         <div class="main">
-          <div class="stage">
-            ${this.#picture(extras)}
-            <div class="bottom" ${styled({ 'margin-bottom': `${extras.cardsAbove ?? 0}px` })}>
-              <div class="cards">${grows ? nothing : passing}</div>
-              ${status.error ? errorMessage(status.error, painted ? status : undefined) : grows ? nothing : remarks}
-            </div>
-          </div>
+          ${grows ? this.#viewport(extras, nothing, nothing) : this.#viewport(extras, floating, remarks)}
           ${isTiny ? nothing : top}
           <div class="dock ${beside.some((sheet) => sheet !== nothing) ? 'beside' : ''}">
-            ${isNarrow ? nothing : lasting}
+            ${isNarrow ? nothing : docked}
           </div>
           ${state().busy || this.#saveMenu.busy ? progressBar(status.progress) : nothing}
         </div>
@@ -181,28 +163,35 @@ export class Chrome {
       <div class="tray ${grows ? '' : 'bounded'}" part="tray">
         ${isTiny ? top : nothing} ${grows ? strip : nothing}
         ${captions().length > 0 ? html`<div class="captions" tabindex="-1">${slotFor(captions())}</div>` : nothing}
-        ${grows ? passing : nothing} ${isNarrow ? lasting : nothing} ${grows ? remarks : nothing}
+        ${grows ? floating : nothing} ${isNarrow ? docked : nothing} ${grows ? remarks : nothing}
       </div>
     </div>`;
   }
 
-  #picture({ overlay }: Extras): TemplateResult {
+  /** The picture, with all that lies over it but the toolbar. */
+  #viewport({ overlay, cardsAbove = 0 }: Extras, cards: unknown, remarks: unknown): TemplateResult {
     const host = this.#host;
     const { source, status, state, labels } = this.#parts;
     const { awake, painted, size } = state();
     const isMissing = !painted && !host.poster && !status.error;
-    return html`<div
+    return html`<div class="viewport" ${styled({ '--aspect': String(size.width / size.height) })}>
+      <div
         class="picture"
         part="picture"
         tabindex="0"
         role="img"
         aria-label=${host.alt || 'Interactive 3D figure'}
       ></div>
-      ${painted ? nothing : standIn(awake ? host.poster : '', host.alt, source.children)}
+      ${painted ? nothing : placeholder(awake ? host.poster : '', host.alt, source.children)}
       ${isMissing ? html`<p class="unprinted">This figure was not ready. Print again to include it.</p>` : nothing}
-      <div class="overlay" ${styled({ '--aspect': String(size.width / size.height) })}>
-        ${labelLayer(labels(), size, host.renderRoot.querySelector('.frame'), host)}${overlay}
-      </div>`;
+      <div class="overlay">
+        ${pinnedLabels(labels(), size, host.renderRoot.querySelector('.body'), host)}${overlay}
+      </div>
+      <div class="bottom" ${styled({ 'margin-bottom': `${cardsAbove}px` })}>
+        <div class="cards">${cards}</div>
+        ${status.error ? errorMessage(status.error, painted ? status : undefined) : remarks}
+      </div>
+    </div>`;
   }
 
   /** It has its room from the start, so that the first picture is made at the right size. */
@@ -248,44 +237,11 @@ export class Chrome {
     </div>`;
   }
 
-  #settingsPanel(extras: Extras): TemplateResult | typeof nothing {
+  #settingsPanel({ sliders, panel }: Extras): TemplateResult | typeof nothing {
     if (this.#open !== 'settings' || !this.offers('settings')) return nothing;
-    const { declared } = this.#parts.settings;
-    const rows = this.#controls(extras, (name) => {
-      const { panel = true } = declared[name];
-      return typeof panel === 'function' ? panel(this.#shownValues) : panel;
-    });
     return html`<div class="panel sheet" part="panel" role="group" aria-label="Settings">
-      ${rows}${extras.panel}
+      ${panelControls(this.#parts, sliders)}${panel}
     </div>`;
-  }
-
-  /** The settings, with `preset` naming the one that is the source, if any is. */
-  get #shownValues(): SettingStore['values'] {
-    const { choice } = this.#parts.source;
-    return {
-      ...this.#parts.settings.values,
-      preset: choice && 'preset' in choice ? choice.preset : undefined,
-    };
-  }
-
-  #controls({ sliders = {} }: Extras, isWanted: (name: string) => boolean): TemplateResult[] {
-    const { settings, changeSetting } = this.#parts;
-    const order = splitWords(this.#host.controls);
-    const place = (name: string): number => order.indexOf(attributeName(name));
-    const values = this.#shownValues;
-    return Object.keys(settings.declared)
-      .filter(isWanted)
-      .sort((a, b) => place(a) - place(b))
-      .map((name) => {
-        const setting = withSlider(settings.declared[name], sliders[name]);
-        return settingControl(setting, values[name], (value) => changeSetting(name, value), {
-          name: attributeName(name),
-          isOffered: (option) => setting.offers?.(option, values) ?? true,
-          // No preset is not an automatic one: it means that a file is shown.
-          canBeAutomatic: name !== 'preset' && isAutomaticWhenAbsent(setting),
-        });
-      });
   }
 
   #show(sheet: Sheet | undefined): void {
@@ -293,6 +249,7 @@ export class Chrome {
     this.#opener = this.#host.shadowRoot?.activeElement as HTMLElement | null;
     this.#saveMenu.forgetText();
     this.#host.requestUpdate();
+    this.#parts.panelToggled();
   }
 
   #closeOnEscape(event: KeyboardEvent): void {

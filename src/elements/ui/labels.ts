@@ -17,6 +17,7 @@ const PADDING = 0.4;
 const HEIGHT = 1.5;
 /** In CSS pixels. */
 const DOT_RADIUS = 3;
+/** Of the toolbar from the figure's edge, as `.top` has it in styles.ts. */
 const INSET = 8;
 
 let ruler: CanvasRenderingContext2D | undefined;
@@ -40,18 +41,18 @@ function layOut(
 }
 
 /** Places are shares of the picture, so that they hold when printing changes its size. */
-export function labelLayer(
+export function pinnedLabels(
   labels: PinnedLabel[],
   size: Size,
-  frame: Element | null,
+  body: Element | null,
   host: Element,
 ): TemplateResult | typeof nothing {
-  if (labels.length === 0 || !frame) return nothing;
-  const toolbar = frame.querySelector<HTMLElement>('.toolbar');
+  if (labels.length === 0 || !body) return nothing;
+  const toolbar = body.querySelector<HTMLElement>('.toolbar');
   const obstacles = toolbar && [
     { x: toolbar.offsetLeft + INSET, y: INSET, width: toolbar.offsetWidth, height: toolbar.offsetHeight },
   ];
-  const pins = layOut(labels, size, getComputedStyle(frame), obstacles ?? []).map(
+  const pins = layOut(labels, size, getComputedStyle(body), obstacles ?? []).map(
     ({ x, y, text, tag, side }) => {
       const [left, top] = [`${(100 * x) / size.width}cqw`, `${(100 * y) / size.height}cqh`];
       // The text's true size, which only the browser knows, keeps it inside.

@@ -36,8 +36,12 @@ export interface ScaleBar {
 
 export type Legend = Ramp | Swatches | ScaleBar;
 
+/** Of a scale, in CSS pixels. */
 const LONGEST_BAR = 120;
+/** A generous width for a digit, since text cannot be measured before it is laid out. */
 const DIGIT_EMS = 0.68;
+/** Within this share of an axis's end, a centred number would stick out. */
+const END_SHARE = 0.06;
 
 /** A dot of colour. It is SVG because a strict security policy forbids style attributes. */
 export const swatch = (color: Color): TemplateResult =>
@@ -54,7 +58,7 @@ export const tickRow = (
   html`<div class="ticks">
     ${ticks.map((value) => {
       const share = shareOf(value, scale);
-      const shift = share < 0.06 ? 0 : share > 0.94 ? 100 : 50;
+      const shift = share < END_SHARE ? 0 : share > 1 - END_SHARE ? 100 : 50;
       return html`<span ${styled({ left: `${100 * share}%`, '--shift': `${shift}%` })}
         >${format(value)}</span
       > `;
@@ -93,7 +97,7 @@ function scaleBar({ perPixel, unit = '' }: ScaleBar): TemplateResult | typeof no
   </div>`;
 }
 
-export function legend(key: Legend): TemplateResult | typeof nothing {
-  if (key.kind === 'ramp') return ramp(key);
-  return key.kind === 'swatches' ? swatches(key) : scaleBar(key);
+export function legend(entry: Legend): TemplateResult | typeof nothing {
+  if (entry.kind === 'ramp') return ramp(entry);
+  return entry.kind === 'swatches' ? swatches(entry) : scaleBar(entry);
 }

@@ -19,6 +19,7 @@ export interface PlotOptions {
   format?(value: number): string;
 }
 
+/** In the SVG's own units. */
 const WIDTH = 160;
 const HEIGHT = 44;
 const MOST_TICKS = { across: 4, up: 3 };

@@ -13,8 +13,8 @@ function imageUrl(url: string, children: InlineFile[]): string {
     : `data:${type},${encodeURIComponent(child.text)}`;
 }
 
-/** What stands in for the picture until there is one. The picture's own label already reads out `alt`. */
-export function standIn(
+/** What is shown until there is a picture. The picture's own label already reads out `alt`. */
+export function placeholder(
   poster: string,
   alt: string,
   children: InlineFile[],
@@ -30,6 +30,6 @@ export const figureForOldBrowser = (
   fault: Error,
 ): TemplateResult =>
   html`<div class="figure">
-    <div class="picture" role="img" aria-label=${alt || 'Figure'}>${standIn(poster, alt, children)}</div>
+    <div class="picture" role="img" aria-label=${alt || 'Figure'}>${placeholder(poster, alt, children)}</div>
     <div class="bottom">${errorMessage(fault)}</div>
   </div>`;

@@ -2,12 +2,8 @@ import { html, nothing, type LitElement, type TemplateResult } from 'lit';
 import { unlessAborted } from '../../core/async.js';
 import type { Size } from '../../core/geometry/camera.js';
 import type { CopiedTag } from '../figure/output/markup.js';
-import {
-  offerDownload,
-  type Exporter,
-  type ExportOptions,
-  type PictureOptions,
-} from '../figure/output/output.js';
+import { offerDownload } from '../figure/output/offer-download.js';
+import type { Exporter, ExportOptions, PictureOptions } from '../figure/output/output.js';
 import type { Status } from '../figure/status.js';
 
 export interface Savable extends LitElement {
@@ -37,10 +33,10 @@ export class SaveMenu {
   #hasCards = false;
 
   constructor(host: Savable, status: Status, fileStem: () => string, copyTag: () => Promise<CopiedTag>) {
-    this.#copyTag = copyTag;
     this.#host = host;
     this.#status = status;
     this.#fileStem = fileStem;
+    this.#copyTag = copyTag;
   }
 
   get busy(): boolean {
@@ -150,13 +146,16 @@ export class SaveMenu {
   }
 
   async #copy(): Promise<void> {
-    const { html: tag, beside } = await this.#copyTag();
+    this.#status.setError(this, undefined);
+    const copied = await this.#copyTag().catch((thrown) => this.#status.setError(this, thrown));
+    if (!copied) return;
+    const { html: tag, beside } = copied;
     const files = beside.length > 0 ? `, and put ${beside.join(', ')} beside that page` : '';
     try {
       await navigator.clipboard.writeText(tag);
       this.#status.notify(`Copied. Paste the tag into any page that loads cgfigs${files}.`);
     } catch {
-      // Plain http and sandboxed frames have no clipboard, so the user gets the text, selected.
+      // Plain http and sandboxed iframes have no clipboard, so the user gets the text, selected.
       this.#uncopied = tag;
       this.#host.requestUpdate();
       await this.#host.updateComplete;

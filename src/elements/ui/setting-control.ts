@@ -14,6 +14,7 @@ import { toolButton } from './toolbar.js';
 
 type Change = (value: SettingValue) => void;
 
+/** More are finer under the pointer, and slower to cross with the arrow keys. */
 const SLIDER_STEPS = 200;
 
 const inputOf = (event: Event): HTMLInputElement => event.target as HTMLInputElement;

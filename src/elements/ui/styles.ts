@@ -48,7 +48,7 @@ const layout = css`
     white-space: normal;
     print-color-adjust: exact;
   }
-  .frame {
+  .body {
     display: flex;
     flex-direction: column;
     height: 100%;
@@ -62,7 +62,7 @@ const layout = css`
     grid-template: minmax(0, 1fr) auto / minmax(0, 1fr) auto;
     min-height: 0;
   }
-  .stage {
+  .viewport {
     position: relative;
     grid-area: 1 / 1;
   }
@@ -283,7 +283,7 @@ const layout = css`
     .strip {
       visibility: hidden;
     }
-    .stage {
+    .viewport {
       container-type: size;
     }
     /* Paper may give the picture another shape, within which the canvas keeps its own. */

@@ -40,6 +40,7 @@ export function ticksOf({ from, to, logarithmic, integer }: Scale, most = 5): nu
 
 function evenTicks(from: number, to: number, leastStep: number, most: number): number[] {
   let step = Math.max(leastStep, roundStep((to - from) / most));
+  // Round steps grow by 2 or 2.5, so a factor just over that finds the next and skips none.
   while (multiples(from, to, step).length > most) step = roundStep(2.6 * step);
   return multiples(from, to, step);
 }

@@ -11,7 +11,7 @@ import {
 import type { Handle } from '../../core/threads/handle.js';
 import type { RefineService } from '../../workers/refine-service.js';
 import { Interned } from '../figure/memo.js';
-import { offerDownload } from '../figure/output/output.js';
+import { offerDownload } from '../figure/output/offer-download.js';
 import type { Stage, StageSpec, TaskContext } from '../figure/stages/stage.js';
 import { card } from '../ui/card.js';
 import { formatNumber } from '../ui/facts.js';

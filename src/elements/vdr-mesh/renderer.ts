@@ -12,7 +12,7 @@ import type { Rectangle } from '../figure/camera/camera-controls.js';
 import { createLineDrawer, type DrawLines } from '../figure/drawing/lines.js';
 import type { Pane } from '../figure/camera/observer.js';
 import { fromProps } from '../figure/drawing/regl-props.js';
-import { viewportOf, type Frame, type Renderer } from '../figure/drawing/surface.js';
+import { viewportOf, type Frame, type Renderer } from '../figure/drawing/renderer.js';
 import type { Drawing } from './drawing.js';
 import type { OpenModel } from './models.js';
 import { pickLines } from './pick-lines.js';

@@ -20,7 +20,7 @@ import { Observer, type Pane } from '../figure/camera/observer.js';
 import { frameFor, type Exporter } from '../figure/output/output.js';
 import { hasWord, splitWords } from '../figure/settings/settings.js';
 import type { Point, Rectangle, CameraControls } from '../figure/camera/camera-controls.js';
-import type { Frame, Renderer } from '../figure/drawing/surface.js';
+import type { Frame, Renderer } from '../figure/drawing/renderer.js';
 import { AutomaticUp } from '../figure/camera/up-axis.js';
 import { workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';

@@ -1,4 +1,7 @@
-/** What the page needs of a checked result, whatever its kind. */
+/**
+ * What the page needs of a checked result, whatever its kind. "Yours" is that result, "ours" is the right one, and
+ * "given" is what the checked program was told besides its input file.
+ */
 import type { Verdict, Where } from '../../core/checking/verdict.js';
 import type { Source } from '../../core/formats/source.js';
 import type { Box } from '../../core/geometry/bounds.js';
@@ -6,12 +9,12 @@ import type { Camera, Ray, Size } from '../../core/geometry/camera.js';
 import type { Framing } from '../../core/geometry/framing.js';
 import type { RgbaImage } from '../../core/geometry/image.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
-import type { Drawing, Key } from './drawing.js';
+import type { Drawing, ColorKey } from './drawing.js';
 
 export type PaneName = 'yours' | 'ours' | 'difference';
 
 /** The figure's settings that say what the checked program was given. */
-export interface Conditions {
+export interface GivenSettings {
   compareAs?: string;
   compareSize: string;
   hemicube?: number;
@@ -24,11 +27,12 @@ export interface Conditions {
 export interface CheckInput {
   /** The checked file. */
   source: Source;
-  conditions: Conditions;
+  given: GivenSettings;
   /** The figure's camera for a picture of this size, in the model's coordinates. */
   cameraFor(size: Size): Promise<Camera>;
 }
 
+/** What holds for the whole result, whichever place is inspected. */
 export interface Summary {
   /** Of the checked file. */
   name: string;
@@ -55,6 +59,7 @@ export interface Row {
   ours: number[] | string;
 }
 
+/** The card about one place. */
 export interface Inspection {
   title: string;
   /** In the model's coordinates. */
@@ -62,21 +67,22 @@ export interface Inspection {
   rows: Row[];
   /** What is the same in both results. */
   facts?: Record<string, number | string>;
-  figure?: { image: RgbaImage; caption: string };
+  illustration?: { image: RgbaImage; caption: string };
   /** What the element's own inspector needs for this place. */
   forElement?: unknown;
 }
 
-export interface Shown {
+export interface PaneContents {
   drawings: Record<PaneName, Drawing>;
-  keys: Key[];
+  legends: ColorKey[];
   inspection?: Inspection;
 }
 
+/** A checked result, which stays in the worker. Each kind of result has a file that makes one. */
 export interface Comparer {
   summary(): Summary;
   /** The whole result, or one place in it. */
-  show(where?: Where): Shown;
+  show(where?: Where): PaneContents;
   /** The place that a click meets. `current` is the one that is shown. */
   pick(ray: Ray, pane: PaneName, current?: Where): Where | undefined;
 }

@@ -6,6 +6,7 @@ import { clamp, lerp, type Vec3 } from '../../core/geometry/vector.js';
 /** sRGB, each from 0 to 1. */
 export type Color = Vec3;
 
+/** `yours`, `ours` and `marked` are the page's orange, blue and green, which a worker may not import. */
 export const COLORS = {
   yours: [0.95, 0.52, 0.12],
   ours: [0.2, 0.5, 0.92],
@@ -14,7 +15,7 @@ export const COLORS = {
   marked: [0.16, 0.66, 0.38],
 } satisfies Record<string, Color>;
 
-export interface SurfaceStyle {
+interface MeshStyle {
   /** Its colours are its light, so it gets no shading. */
   isLit?: boolean;
   /** So that a room can be seen from outside. */
@@ -24,7 +25,7 @@ export interface SurfaceStyle {
 }
 
 /** Separate triangles, or points. */
-export interface Surface extends SurfaceStyle {
+export interface DrawnMesh extends MeshStyle {
   isPoints: boolean;
   positions: Float32Array;
   colors: Uint8Array;
@@ -32,27 +33,31 @@ export interface Surface extends SurfaceStyle {
   edges: Uint8Array;
 }
 
-/** Paths and spheres are drawn as lines, over the surfaces. */
+/** Paths and spheres are drawn as lines, over the meshes. */
 export interface Drawing {
-  surfaces?: Surface[];
+  meshes?: DrawnMesh[];
   paths?: { points: Vec3[]; color: Color }[];
   spheres?: { center: Vec3; radius: number; color: Color }[];
   image?: RgbaImage;
 }
 
 /** What the colours mean, in the shape of the page's legends. */
-export type Key =
+export type ColorKey =
   | { kind: 'swatches'; title?: string; entries: { label: string; color: Color }[] }
   | { kind: 'ramp'; title: string; colors: Color[]; from: number; to: number };
 
-interface Painting extends SurfaceStyle {
+interface MeshColoring extends MeshStyle {
   /** Of a triangle, or of a cloud's point. */
   colorOf(triangle: number): Color;
   /** For the edge opposite a corner. All are drawn by default. */
   hasEdge?(triangle: number, corner: number): boolean;
 }
 
-export function surfaceOf(mesh: Mesh, origin: Vec3, { colorOf, hasEdge, ...style }: Painting): Surface {
+export function coloredMesh(
+  mesh: Mesh,
+  origin: Vec3,
+  { colorOf, hasEdge, ...style }: MeshColoring,
+): DrawnMesh {
   const isPoints = triangleCount(mesh) === 0;
   const count = isPoints ? vertexCount(mesh) : mesh.triangles.length;
   const positions = new Float32Array(3 * count);
@@ -69,9 +74,9 @@ export function surfaceOf(mesh: Mesh, origin: Vec3, { colorOf, hasEdge, ...style
   return { ...style, isPoints, positions, colors, edges };
 }
 
-/** Triangles in one colour. With no triangles there is no surface, rather than a cloud. */
-export const plainSurface = (mesh: Mesh, origin: Vec3, color: Color, style?: SurfaceStyle): Surface[] =>
-  triangleCount(mesh) > 0 ? [surfaceOf(mesh, origin, { ...style, colorOf: () => color })] : [];
+/** Triangles in one colour. With no triangles there is nothing, rather than a cloud. */
+export const plainMesh = (mesh: Mesh, origin: Vec3, color: Color, style?: MeshStyle): DrawnMesh[] =>
+  triangleCount(mesh) > 0 ? [coloredMesh(mesh, origin, { ...style, colorOf: () => color })] : [];
 
 /** The colour at a share of the way along evenly spaced ones. */
 export function colorAlong(colors: Color[], share: number): Color {
@@ -81,7 +86,7 @@ export function colorAlong(colors: Color[], share: number): Color {
   return lerp(colors[index], colors[index + 1], place - index);
 }
 
-export const swatches = (entries: Record<string, Color>, title?: string): Key => ({
+export const swatches = (entries: Record<string, Color>, title?: string): ColorKey => ({
   kind: 'swatches',
   title,
   entries: Object.entries(entries).map(([label, color]) => ({ label, color })),

@@ -7,9 +7,15 @@ import { triangleCount, type Mesh } from '../../core/geometry/mesh.js';
 import { cross, dot, normalize, subtract, vectorAt, type Vec3 } from '../../core/geometry/vector.js';
 import { checkMorph } from '../../core/morph/check/check-morph.js';
 import { familyOf, sourceFeaturesOf, type Family } from '../../core/morph/tables.js';
-import { plainVerdict, type CheckInput, type Comparer, type Inspection } from './comparer.js';
-import { COLORS, plainSurface, surfaceOf, swatches, type Color } from './drawing.js';
-import { areaNormalOf, cheapest, cornersOf, meshPicker } from './picking.js';
+import {
+  plainVerdict,
+  type CheckInput,
+  type Comparer,
+  type Inspection,
+  type PaneContents,
+} from './comparer.js';
+import { COLORS, plainMesh, coloredMesh, swatches, type Color } from './drawing.js';
+import { areaNormalOf, minBy, cornersOf, meshPicker } from './picking.js';
 
 const FAMILY_COLORS: Record<Family, Color> = {
   a: [0.5, 0.78, 0.56],
@@ -19,6 +25,41 @@ const FAMILY_COLORS: Record<Family, Color> = {
 const FAMILY_NAMES: Record<Family, string> = { a: 'faces of A', b: 'faces of B', edges: 'pairs of edges' };
 /** Of the morph's radius: a triangle this near a point covers it. Six printed digits move a face by less. */
 const REACH = 2e-4;
+
+const LEGENDS = [
+  swatches(
+    Object.fromEntries(
+      Object.entries(FAMILY_COLORS).map(([family, color]) => [FAMILY_NAMES[family as Family], color]),
+    ),
+    'Ours:',
+  ),
+  swatches({ missing: COLORS.ours, 'only in yours': COLORS.yours }, 'Difference:'),
+];
+
+function drawingsOf(
+  yours: Mesh,
+  verdict: ReturnType<typeof checkMorph>,
+  origin: Vec3,
+): PaneContents['drawings'] {
+  const { mesh: ours, tables } = verdict.ours;
+  const extra = new Set(verdict.extra);
+  const missing = {
+    ...ours,
+    triangles: Uint32Array.from(verdict.missing.flatMap((face) => vectorAt(ours.triangles, face))),
+  };
+  return {
+    yours: { meshes: plainMesh(yours, origin, COLORS.same) },
+    ours: {
+      meshes: [coloredMesh(ours, origin, { colorOf: (face) => FAMILY_COLORS[familyOf(tables, face)] })],
+    },
+    difference: {
+      meshes: [
+        ...plainMesh(missing, origin, COLORS.ours),
+        coloredMesh(yours, origin, { colorOf: (face) => (extra.has(face) ? COLORS.yours : COLORS.same) }),
+      ],
+    },
+  };
+}
 
 /** The triangles that cover a point. */
 function trianglesAt(mesh: Mesh, point: Vec3, reach: number): number[] {
@@ -33,7 +74,7 @@ function trianglesAt(mesh: Mesh, point: Vec3, reach: number): number[] {
 
 export async function compareMorph(
   shapes: [CornerTable, CornerTable] | undefined,
-  { source, conditions }: CheckInput,
+  { source, given }: CheckInput,
 ): Promise<Comparer> {
   if (!shapes)
     throw new FigureError(
@@ -41,7 +82,7 @@ export async function compareMorph(
       'An animation cannot be checked. Compare in the morph mode or the pose mode.',
     );
   const yours = await readPrintedMesh(source);
-  const verdict = checkMorph(...shapes, conditions.t, yours);
+  const verdict = checkMorph(...shapes, given.t, yours);
   const { mesh: ours, tables } = verdict.ours;
   const box = boundingBox(
     [yours, ours].flatMap(({ positions }) => Object.values(boundingBox(positions)).flat()),
@@ -49,32 +90,7 @@ export async function compareMorph(
   const origin = boxCenter(box);
   const reach = REACH * sphereAround(box).radius;
 
-  const extra = new Set(verdict.extra);
-  const missing = {
-    ...ours,
-    triangles: Uint32Array.from(verdict.missing.flatMap((face) => vectorAt(ours.triangles, face))),
-  };
-  const drawings = {
-    yours: { surfaces: plainSurface(yours, origin, COLORS.same) },
-    ours: {
-      surfaces: [surfaceOf(ours, origin, { colorOf: (face) => FAMILY_COLORS[familyOf(tables, face)] })],
-    },
-    difference: {
-      surfaces: [
-        ...plainSurface(missing, origin, COLORS.ours),
-        surfaceOf(yours, origin, { colorOf: (face) => (extra.has(face) ? COLORS.yours : COLORS.same) }),
-      ],
-    },
-  };
-  const keys = [
-    swatches(
-      Object.fromEntries(
-        Object.entries(FAMILY_COLORS).map(([family, color]) => [FAMILY_NAMES[family as Family], color]),
-      ),
-      'Ours:',
-    ),
-    swatches({ missing: COLORS.ours, 'only in yours': COLORS.yours }, 'Difference:'),
-  ];
+  const drawings = drawingsOf(yours, verdict, origin);
   const [hitYours, hitOurs] = [yours, ours].map((mesh) => meshPicker(mesh, origin));
 
   function inspect({ point }: Where): Inspection | undefined {
@@ -104,12 +120,12 @@ export async function compareMorph(
       ignoresCamera: true,
       hint: 'Click a face to see whether both morphs have it, and where ours comes from.',
     }),
-    show: (where) => ({ drawings, keys, inspection: where && inspect(where) }),
+    show: (where) => ({ drawings, legends: LEGENDS, inspection: where && inspect(where) }),
     pick(ray, pane) {
       const hits = [pane !== 'ours' && hitYours(ray), pane !== 'yours' && hitOurs(ray)].filter(
         (hit) => !!hit,
       );
-      const hit = cheapest(hits, ({ distance }) => distance);
+      const hit = minBy(hits, ({ distance }) => distance);
       return hit && { point: hit.point };
     },
   };

@@ -48,15 +48,16 @@ export function meshPicker(mesh: Mesh, origin: Vec3): (ray: Ray) => Hit | undefi
   };
 }
 
-/** The item with the lowest cost. Those whose cost is not a number are passed over. */
-export function cheapest<Item>(items: Iterable<Item>, costOf: (item: Item) => number): Item | undefined {
+/** The item with the least measure. Those whose measure is infinite or not a number are passed over. */
+export function minBy<Item>(items: Iterable<Item>, measureOf: (item: Item) => number): Item | undefined {
   let [best, least]: [Item | undefined, number] = [undefined, Infinity];
   for (const item of items) {
-    const cost = costOf(item);
-    if (cost < least) [best, least] = [item, cost];
+    const measure = measureOf(item);
+    if (measure < least) [best, least] = [item, measure];
   }
   return best;
 }
 
-export const distanceFromRay = ({ origin, direction }: Ray, point: Vec3): number =>
-  length(cross(subtract(point, origin), direction));
+/** From a ray that is relative to `origin`, to a point in the model's coordinates. */
+export const distanceFromRay = (ray: Ray, origin: Vec3, point: Vec3): number =>
+  length(cross(subtract(point, add(ray.origin, origin)), ray.direction));

@@ -9,9 +9,9 @@ import { FacePatches } from '../../core/radiosity/check/face-patches.js';
 import { readFormFactors, readRadiosityRows } from '../../core/radiosity/check/printed-results.js';
 import { sceneBox, type Scene } from '../../core/radiosity/scene/scene.js';
 import { plainVerdict, type CheckInput, type Comparer } from './comparer.js';
-import { formFactorViews } from './radiosity/form-factors.js';
-import { PatchPainter } from './radiosity/patch-painter.js';
-import { radiosityViews } from './radiosity/radiosities.js';
+import { formFactorComparer } from './radiosity/form-factors.js';
+import { PatchScene } from './radiosity/patch-scene.js';
+import { radiosityComparer } from './radiosity/radiosities.js';
 
 function attempt<Result>(read: () => Result): Result | FigureError {
   try {
@@ -29,13 +29,15 @@ function readEither(
   holds?: string,
 ): ReturnType<typeof readFormFactors> | number {
   if (holds === 'form-factors') return readFormFactors(file, count);
+  // A mesh with its light in it has no rows to number.
   if (![undefined, 'points'].includes(detectMeshFormat(file))) return 0;
   if (holds) return readRadiosityRows(file, count).firstNumber;
   const factors = attempt(() => readFormFactors(file, count));
   // A tiny scene's rows may read either way, but no patch sees itself.
-  const isHollow = (matrix: Float32Array): boolean =>
+  const hasZeroDiagonal = (matrix: Float32Array): boolean =>
     Array.from({ length: count }).every((_, patch) => matrix[patch * (count + 1)] === 0);
-  if (!(factors instanceof Error) && isHollow(factors.matrix) && factors.matrix.some(Boolean)) return factors;
+  if (!(factors instanceof Error) && hasZeroDiagonal(factors.matrix) && factors.matrix.some(Boolean))
+    return factors;
   const rows = attempt(() => readRadiosityRows(file, count));
   if (!(rows instanceof Error)) return rows.firstNumber;
   if (!(factors instanceof Error)) return factors;
@@ -47,19 +49,20 @@ function readEither(
   );
 }
 
-export async function compareRadiosity(scene: Scene, { source, conditions }: CheckInput): Promise<Comparer> {
+export async function compareRadiosity(scene: Scene, { source, given }: CheckInput): Promise<Comparer> {
   const file = await openResult(source);
   const patches = new FacePatches(scene);
-  const resolution = conditions.hemicube && 2 * Math.ceil(conditions.hemicube / 2);
-  const read = readEither(file, patches.list.length, conditions.compareAs);
-  const painter = new PatchPainter(patches, typeof read === 'number' ? read : read.firstNumber, resolution);
-  const { verdict, hint, ...views } =
+  // A hemicube's sides are half its top, so its resolution is even.
+  const resolution = given.hemicube && 2 * Math.ceil(given.hemicube / 2);
+  const read = readEither(file, patches.list.length, given.compareAs);
+  const room = new PatchScene(patches, typeof read === 'number' ? read : read.firstNumber, resolution);
+  const { verdict, hint, ...comparer } =
     typeof read === 'number'
-      ? radiosityViews(painter, await checkRadiosityFile(scene, file, resolution))
-      : formFactorViews(painter, checkFormFactors(patches, read, resolution));
+      ? radiosityComparer(room, await checkRadiosityFile(scene, file, resolution))
+      : formFactorComparer(room, checkFormFactors(patches, read, resolution));
   const { origin } = patches;
   return {
-    ...views,
+    ...comparer,
     summary: () => ({ name: file.name, verdict: plainVerdict(verdict), origin, box: sceneBox(scene), hint }),
   };
 }

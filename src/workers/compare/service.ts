@@ -1,6 +1,6 @@
 import type { Camera, Size } from '../../core/geometry/camera.js';
 import { sourceOfBlobs, type FindBlob, type NamedBlob } from '../reader-host.js';
-import type { CheckInput, Comparer, Conditions } from './comparer.js';
+import type { CheckInput, Comparer, GivenSettings } from './comparer.js';
 import { compareMorph } from './morph.js';
 import { compareMotion } from './motion.js';
 import { compareRadiosity } from './radiosity.js';
@@ -27,12 +27,12 @@ export class CompareService {
   async compare(
     kind: Kind,
     model: unknown,
-    conditions: Conditions,
+    given: GivenSettings,
     files: NamedBlob[],
     findBlob: FindBlob,
     cameraFor: (size: Size) => Promise<Camera>,
   ): Promise<Comparer> {
-    const input: CheckInput = { source: await sourceOfBlobs(files, findBlob), conditions, cameraFor };
+    const input: CheckInput = { source: await sourceOfBlobs(files, findBlob), given, cameraFor };
     return COMPARERS[kind](model as never, input);
   }
 }

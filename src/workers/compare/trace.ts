@@ -14,7 +14,7 @@ import type { Scene } from '../../core/heightfield/scene/scene.js';
 import { plainVerdict, type CheckInput, type Comparer, type Inspection } from './comparer.js';
 import { swatches } from './drawing.js';
 
-export interface TracedWorld {
+interface TracedWorld {
   /** Undefined for a landscape that is a function. */
   grid: Grid | undefined;
   scene: Scene;
@@ -33,8 +33,8 @@ function kindsOf({ values, step }: Picture): PictureKind[] {
 }
 
 export async function compareTrace(
-  { grid, scene, settings: figures }: TracedWorld,
-  { source, conditions, cameraFor }: CheckInput,
+  { grid, scene, settings: ofFigure }: TracedWorld,
+  { source, given, cameraFor }: CheckInput,
 ): Promise<Comparer> {
   if (!grid)
     throw new FigureError(
@@ -46,10 +46,10 @@ export async function compareTrace(
   const { width, height } = picture;
   const size = { width, height };
   // An automatic exaggeration is the figure's own doing, of which the checked program knows nothing.
-  const exaggeration = conditions.exaggeration === 'auto' ? 1 : conditions.exaggeration;
-  const settings = { ...figures, ...(await cameraFor(size)), ...size, exaggeration };
+  const exaggeration = given.exaggeration === 'auto' ? 1 : given.exaggeration;
+  const settings = { ...ofFigure, ...(await cameraFor(size)), ...size, exaggeration };
 
-  const kinds = conditions.compareAs ? [conditions.compareAs as PictureKind] : kindsOf(picture);
+  const kinds = given.compareAs ? [given.compareAs as PictureKind] : kindsOf(picture);
   const check = (kind: PictureKind): TraceVerdict & { kind: PictureKind } => ({
     ...checkTracedPicture(grid, scene, settings, kind, picture),
     kind,
@@ -91,7 +91,8 @@ export async function compareTrace(
         ours: { image: verdict.ours },
         difference: { image: verdict.difference },
       },
-      keys: [swatches({ same: [0, 0, 0], different: [0.6, 0.6, 0.6], 'at fault': [1, 0, 0] })],
+      // The colours of the checker's own picture of the difference.
+      legends: [swatches({ same: [0, 0, 0], different: [0.6, 0.6, 0.6], 'at fault': [1, 0, 0] })],
       inspection: where && inspect(where),
     }),
     pick({ origin, direction }) {

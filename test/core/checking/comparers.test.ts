@@ -109,6 +109,7 @@ describe('every finding can be opened', () => {
 
   it.each([
     ['parents in a circle', '-1 0 0 0 1\n2 1 0 0 1\n1 0 1 0 1\n0 1 1 0 1\n0 1 1 1 1\n'],
+    ['a parent that is not there', '-1 0 0 0 1\n0 1 0 0 1\n0 0 1 0 1\n99 1 1 0 1\n'],
     ['no root', '1 0 0 0 1\n2 1 0 0 1\n0 0 1 0 1\n'],
     ['a centre that is not a number', '-1 nan nan nan 1\n0 1 0 0 1\n0 0 1 0 nan\n'],
   ])('in a tree with %s', async (_, text) => expectFindingsToOpen(await compare('splat', 'tree.txt', text)));

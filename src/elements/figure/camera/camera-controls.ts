@@ -24,11 +24,14 @@ export interface CameraControls {
 const NEAREST = 1e-3;
 const FARTHEST = 1e3;
 
+/** A smaller picture turns no faster than one of this side, or it would be hard to aim. */
+const LEAST_SIDE = 240;
+
 /** In radians: a drag across the picture turns the camera half way round. */
 export const turnPerPixel = ({ width, height }: Size): number =>
-  Math.PI / Math.max(240, Math.min(width, height));
+  Math.PI / Math.max(LEAST_SIDE, Math.min(width, height));
 
-/** The usual cameraControls: round the target, as on a turntable. */
+/** The usual controls: round the target, as on a turntable. */
 export function orbitControls(
   rig: Pick<CameraRig, 'camera' | 'moveByUser' | 'world'>,
   pane: Rectangle,

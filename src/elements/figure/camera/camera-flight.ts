@@ -1,9 +1,9 @@
 import { cameraBasis, type Camera } from '../../../core/geometry/camera.js';
 import { addScaled, clamp, cross, distance, dot, lerp, rotate } from '../../../core/geometry/vector.js';
+import { onNextFrame } from '../drawing/next-frame.js';
 
-const SECONDS = 0.8;
-/** Animation frames stop in a hidden tab, where a flight must still end. */
-const FRAME_TIMEOUT_MS = 200;
+/** Slower is easier to follow, but keeps the reader of a lesson waiting. */
+const FLIGHT_MS = 800;
 
 /** A camera `share` of the way from one to another. It goes round the target, and so not through the model. */
 export function cameraBetween(from: Camera, to: Camera, share: number): Camera {
@@ -13,17 +13,11 @@ export function cameraBetween(from: Camera, to: Camera, share: number): Camera {
   const [startPitch, endPitch] = [start, end].map(({ forward }) => Math.asin(clamp(dot(forward, up), -1, 1)));
   const pitched = rotate(start.forward, start.right, share * (endPitch - startPitch));
   const forward = rotate(pitched, up, share * turn);
-  const [near, far] = [from, to].map(({ eye, target }) => distance(eye, target));
+  const [startDistance, endDistance] = [from, to].map(({ eye, target }) => distance(eye, target));
   const target = lerp(from.target, to.target, share);
-  const eye = addScaled(target, forward, -near * (far / near) ** share);
+  const eye = addScaled(target, forward, -startDistance * (endDistance / startDistance) ** share);
   return { eye, target, up, fov: from.fov + share * (to.fov - from.fov) };
 }
-
-const nextFrame = (): Promise<unknown> =>
-  new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, FRAME_TIMEOUT_MS);
-  });
 
 /** Eases from a camera to wherever the rig's setting now puts it. */
 export class CameraFlight {
@@ -39,7 +33,8 @@ export class CameraFlight {
 
   camera(to: Camera): Camera {
     const progress = this.#progress;
-    return progress < 1 ? cameraBetween(this.#from, to, progress * progress * (3 - 2 * progress)) : to;
+    const smoothstep = progress * progress * (3 - 2 * progress);
+    return progress < 1 ? cameraBetween(this.#from, to, smoothstep) : to;
   }
 
   end(): void {
@@ -49,8 +44,8 @@ export class CameraFlight {
   async #fly(moved: () => void): Promise<void> {
     const start = performance.now();
     while (this.#progress < 1) {
-      await nextFrame();
-      this.#progress = Math.max(this.#progress, (performance.now() - start) / (1000 * SECONDS));
+      await new Promise<void>(onNextFrame);
+      this.#progress = Math.max(this.#progress, (performance.now() - start) / FLIGHT_MS);
       moved();
     }
   }

@@ -23,7 +23,7 @@ export interface World {
   /** What is framed when there is no `camera`. */
   box: Box;
   framing?: Omit<Framing, 'up'>;
-  /** Stands in for framing, as for a preset with a camera of its own. */
+  /** Takes the place of framing, as for a preset with a camera of its own. */
   camera?: Omit<Camera, 'up'>;
   /** All that may be drawn, if that reaches outside the box. */
   content?: Sphere;
@@ -33,7 +33,7 @@ export interface World {
 export class CameraRig {
   /** The camera that the page asked for, which Reset returns to. */
   authored = '';
-  /** The rig whose framing stands in for this one's, while figures are linked. */
+  /** The rig whose framing this one uses, while figures are linked. */
   leader: CameraRig | undefined;
 
   readonly #host: FigureHost;

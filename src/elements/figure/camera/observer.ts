@@ -32,6 +32,15 @@ export interface Pane extends Rectangle {
 
 /** A farther eye than this many radii is left out of the observer's first picture, to keep the model large. */
 const FRAMED_REACH = 4;
+/**
+ * The observer's first camera, which is a matter of taste. It aims `towardsEye` of the way from the model to the eye, from so
+ * many degrees round and above the eye. From farther behind the frustum looks shorter, which suits a narrow pane.
+ */
+const OPENING = { towardsEye: 0.22, roundIfWide: 122, roundIfNarrow: 148, above: 6, fov: 40 };
+/** Few models fill the corners of their box, so only this share of it need be in sight. */
+const FRAMED_SHARE = 0.85;
+/** The frustum has a small, solid rectangle at this share of its length, and is faint beyond that. */
+const SCREEN_DEPTH = 0.14;
 
 /** `view="observer"` and `"both"`: a second camera, from which to watch what the first one causes. */
 export class Observer {
@@ -105,13 +114,16 @@ export class Observer {
     const { center, radius } = sphereAround(world.box);
     const reach = distance(eye.eye, center);
     const apex = lerp(center, eye.eye, Math.min(1, (FRAMED_REACH * radius) / reach) || 0);
-    const target = lerp(center, apex, 0.22);
+    const target = lerp(center, apex, OPENING.towardsEye);
+    // Only the direction from here matters much, since `backAway` then finds the distance.
     const behind = addScaled(target, cameraBasis(eye).forward, -1.5 * radius);
-    // From farther behind the frustum looks shorter, which suits a narrow pane.
-    const degreesRound = size.width > size.height ? 122 : 148;
-    const aside = orbit({ ...eye, eye: behind, target, fov: 40 }, toRadians(degreesRound), toRadians(6));
-    // Few models fill the corners of their box.
-    const bulk = boxCorners(world.box).map((corner) => lerp(center, corner, 0.85));
+    const degreesRound = size.width > size.height ? OPENING.roundIfWide : OPENING.roundIfNarrow;
+    const aside = orbit(
+      { ...eye, eye: behind, target, fov: OPENING.fov },
+      toRadians(degreesRound),
+      toRadians(OPENING.above),
+    );
+    const bulk = boxCorners(world.box).map((corner) => lerp(center, corner, FRAMED_SHARE));
     const content = world.content ?? { center, radius };
     return {
       ...world,
@@ -134,12 +146,10 @@ function frustumOutline(view: View): Lines {
     dot(subtract(view.target, eye), cameraBasis(view).forward),
     (view.near + view.far) / 2,
   );
-  const lines = new Lines();
-  const [screen, middle] = [cornersAt(0.14 * depth), cornersAt(depth)];
+  const [lines, faint] = [new Lines(), faded(INK.blue, 0.55)];
+  const [screen, middle] = [cornersAt(SCREEN_DEPTH * depth), cornersAt(depth)];
   for (let corner = 0; corner < 4; corner++) {
-    lines
-      .segment(eye, screen[corner], INK.blue)
-      .segment(screen[corner], middle[corner], faded(INK.blue, 0.55));
+    lines.segment(eye, screen[corner], INK.blue).segment(screen[corner], middle[corner], faint);
   }
-  return lines.loop(screen, INK.blue).loop(middle, faded(INK.blue, 0.55));
+  return lines.loop(screen, INK.blue).loop(middle, faint);
 }

@@ -21,6 +21,7 @@ export class AutomaticUp {
     });
   }
 
+  /** `wanted` is undefined for a model that does not say which way is up. */
   follow(wanted: UpAxis | undefined): void {
     this.#wanted = wanted;
     if (this.#isGiven) return;

@@ -1,15 +1,15 @@
 /** sRGB and alpha, each from 0 to 1. */
 export type Rgba = [number, number, number, number];
 
-let probe: CanvasRenderingContext2D | undefined;
+let onePixel: CanvasRenderingContext2D | undefined;
 
 /** Any CSS colour, by painting with it. */
 export function parseColor(color: string): Rgba {
-  probe ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true })!;
-  probe.clearRect(0, 0, 1, 1);
-  probe.fillStyle = color;
-  probe.fillRect(0, 0, 1, 1);
-  return [...probe.getImageData(0, 0, 1, 1).data].map((byte) => byte / 255) as Rgba;
+  onePixel ??= document.createElement('canvas').getContext('2d', { willReadFrequently: true })!;
+  onePixel.clearRect(0, 0, 1, 1);
+  onePixel.fillStyle = color;
+  onePixel.fillRect(0, 0, 1, 1);
+  return [...onePixel.getImageData(0, 0, 1, 1).data].map((byte) => byte / 255) as Rgba;
 }
 
 /** As `#rrggbb`, the only form that a colour input takes. */

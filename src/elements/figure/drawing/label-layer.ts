@@ -5,11 +5,11 @@ import { distance, lerp, subtract, type Vec3 } from '../../../core/geometry/vect
 import type { PinnedLabel } from '../../ui/labels.js';
 import type { Point } from '../camera/camera-controls.js';
 import type { World } from '../camera/camera-rig.js';
-import type { DepthProbe } from './occlusion-test.js';
+import type { OcclusionTest } from './occlusion-test.js';
 import { Interned } from '../memo.js';
 import type { Pane } from '../camera/observer.js';
 import type { Stage, StageSpec, TaskContext } from '../stages/stage.js';
-import type { Frame } from './surface.js';
+import type { Frame } from './renderer.js';
 
 /** Text at a point, in the file's coordinates. */
 export interface Label {
@@ -46,7 +46,7 @@ const DEPTH_BIAS = 0.02;
 interface Candidate extends PinnedLabel {
   key: string;
   /** In the view's coordinates, and biased towards the eye. */
-  probed: Vec3;
+  tested: Vec3;
 }
 
 const keyOf = ({ at }: LabelRequest): string => at.join();
@@ -55,11 +55,13 @@ const keyOf = ({ at }: LabelRequest): string => at.join();
 export class LabelLayer {
   readonly #parts: LabelParts;
   readonly #places = new Interned<number[][]>();
-  readonly #probed = new Interned<[string, Vec3][]>();
+  readonly #testedPoints = new Interned<[string, Vec3][]>();
+  /** The points of the labels that have a latitude and longitude. */
   readonly #ground: Stage<{ model: unknown; points: Map<string, Vec3> }>;
-  readonly #traced: Stage<Set<string>>;
+  /** The keys of the labels that the element's `hiddenPoints` did not hide. */
+  readonly #inSightByRays: Stage<Set<string>>;
   /** The keys of the labels that the last depth buffer did not hide. */
-  #inSight = new Set<string>();
+  #inSightByDepth = new Set<string>();
 
   constructor(parts: LabelParts) {
     this.#parts = parts;
@@ -78,58 +80,58 @@ export class LabelLayer {
         return { model, points: new Map(places.map((place, index) => [place.join(), points[index]])) };
       },
     });
-    this.#traced = parts.stage({
+    this.#inSightByRays = parts.stage({
       inputs: () => {
         const candidates = parts.hiddenPoints() ? this.#candidates(parts.size()) : [];
         if (candidates.length === 0) return undefined;
-        const points = this.#probed.of(candidates.map(({ key, probed }) => [key, probed]));
+        const points = this.#testedPoints.of(candidates.map(({ key, tested }) => [key, tested]));
         return [points, parts.pane(parts.size())!.view, parts.model()];
       },
-      run: ([points, view], context) => this.#trace(points, view, context),
+      run: ([points, view], context) => this.#askElement(points, view, context),
     });
   }
 
   /** What to show on screen. */
   get pinned(): PinnedLabel[] {
-    const inSight = this.#parts.hiddenPoints() ? this.#traced.value : this.#inSight;
+    const inSight = this.#parts.hiddenPoints() ? this.#inSightByRays.value : this.#inSightByDepth;
     return this.#candidates(this.#parts.size()).filter(({ key }) => inSight?.has(key));
   }
 
   project(point: Vec3, size: Size): Point | null {
     const pane = this.#parts.pane(size);
     if (!pane) return null;
-    const [x, y, depth] = projectPoint(pane.view, this.#inView(point, this.#parts.world(size)!));
+    const [x, y, depth] = projectPoint(pane.view, this.#toViewCoordinates(point, this.#parts.world(size)!));
     return depth > 0 ? { x: pane.x + x, y: pane.y + y } : null;
   }
 
   /** Call after each drawing on screen. True if other labels are in sight than before. */
-  review(probe: DepthProbe, frame: Frame): boolean {
+  findVisible(occlusion: OcclusionTest, frame: Frame): boolean {
     if (this.#parts.hiddenPoints()) return false;
-    const before = this.#inSight;
-    this.#inSight = new Set(this.#unhidden(probe, frame).map(({ key }) => key));
-    return [...before].join(' ') !== [...this.#inSight].join(' ');
+    const before = this.#inSightByDepth;
+    this.#inSightByDepth = new Set(this.#unhidden(occlusion, frame).map(({ key }) => key));
+    return [...before].join(' ') !== [...this.#inSightByDepth].join(' ');
   }
 
   /** For a saved picture. Call the result straight after drawing that. */
-  async prepareFor(frame: Frame): Promise<(probe: DepthProbe) => PinnedLabel[]> {
+  async prepareFor(frame: Frame): Promise<(occlusion: OcclusionTest) => PinnedLabel[]> {
     const candidates = this.#candidates(frame);
     if (!this.#parts.hiddenPoints() || candidates.length === 0)
-      return (probe) => this.#unhidden(probe, frame);
-    const inSight = await this.#trace(
-      candidates.map(({ key, probed }) => [key, probed]),
+      return (occlusion) => this.#unhidden(occlusion, frame);
+    const inSight = await this.#askElement(
+      candidates.map(({ key, tested }) => [key, tested]),
       this.#parts.pane(frame)!.view,
       { signal: new AbortController().signal, progress: () => undefined },
     );
     return () => candidates.filter(({ key }) => inSight.has(key));
   }
 
-  #unhidden(probe: DepthProbe, frame: Frame): Candidate[] {
+  #unhidden(occlusion: OcclusionTest, frame: Frame): Candidate[] {
     return this.#candidates(frame).filter(
-      ({ probed }) => !probe.hides(probed, this.#parts.pane(frame)!, frame.pixelRatio),
+      ({ tested }) => !occlusion.hides(tested, this.#parts.pane(frame)!, frame.pixelRatio),
     );
   }
 
-  async #trace(points: [string, Vec3][], view: View, context: TaskContext): Promise<Set<string>> {
+  async #askElement(points: [string, Vec3][], view: View, context: TaskContext): Promise<Set<string>> {
     const hidden = await this.#parts.hiddenPoints()!(
       points.map(([, point]) => point),
       view,
@@ -138,7 +140,7 @@ export class LabelLayer {
     return new Set(points.flatMap(([key], index) => (hidden[index] ? [] : key)));
   }
 
-  #inView(point: Vec3, { origin }: World): Vec3 {
+  #toViewCoordinates(point: Vec3, { origin }: World): Vec3 {
     return subtract(this.#parts.scenePoint(point), origin);
   }
 
@@ -152,7 +154,7 @@ export class LabelLayer {
     return labels.flatMap((label) => {
       const at = label.at.length === 3 ? label.at : ground?.get(keyOf(label));
       if (!at) return [];
-      const point = this.#inView(at, world);
+      const point = this.#toViewCoordinates(at, world);
       const [x, y, depth] = projectPoint(pane.view, point);
       if (!(depth > 0 && x >= 0 && x <= pane.width && y >= 0 && y <= pane.height)) return [];
       // From close by, the same bias would reach through walls.
@@ -164,7 +166,7 @@ export class LabelLayer {
         key: keyOf(label),
         x: pane.x + x,
         y: pane.y + y,
-        probed: lerp(point, pane.view.eye, bias),
+        tested: lerp(point, pane.view.eye, bias),
       };
     });
   }

@@ -42,7 +42,7 @@ export interface LineStyle {
   width?: number;
   /** Draw over everything, instead of being hidden by what is in front. */
   onTop?: boolean;
-  /** Stands in for the view's own matrix, for lines that have a placement of their own. */
+  /** In place of the view's own matrix, for lines that have a placement of their own. */
   viewProjection?: number[];
 }
 
@@ -71,6 +71,7 @@ void main() {
   gl_Position = mix(a, b, corner.x);
   gl_Position.xy += vec2(-along.y, along.x) * across * 2.0 / size * gl_Position.w;
   // Overlays may reach outside the model's depth range, and must not be clipped by it.
+  // The small step towards the eye lets a line that lies on a surface show.
   gl_Position.z = nearest > 0.0 ? clamp(gl_Position.z / gl_Position.w - 2e-4, -0.9999, 0.9999) * gl_Position.w : 1.0;
   tint = color;
 }`;

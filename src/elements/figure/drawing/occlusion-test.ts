@@ -11,7 +11,7 @@ const BLOCK = 3;
  * Asks the canvas's depth buffer whether a point is hidden. WebGL cannot read depths, so it inverts the colours
  * that lie behind the point and looks for a change. A second inversion puts them back.
  */
-export class DepthProbe {
+export class OcclusionTest {
   readonly #regl: Regl;
   #invert: DrawCommand | undefined;
 
@@ -34,6 +34,7 @@ export class DepthProbe {
     };
     if (box.x < 0 || box.y < 0) return false;
     const projection = projectionMatrix(pane.view);
+    // The point's depth as the buffer has it, kept in front of the far plane, to which the buffer is cleared.
     const z = clamp(projection[14] / depth - projection[10], -1, 0.9999);
 
     this.#invert ??= regl({

@@ -1,14 +1,16 @@
 /** One frame loop for all the figures on a page. It shares out WebGL contexts, and sleeps when all is drawn. */
+import { onNextFrame } from './next-frame.js';
 
 /** Chromium keeps 16 contexts and kills the oldest; half are left for the rest of the page. */
 const MAX_CONTEXTS = 8;
 /** A new context costs 70 ms or more, so a figure takes one from its equal only this often. */
 const BORROW_EVERY_MS = 1000;
+/** A figure counts as being handled for this long after the user last touched it, which bridges a pause between drags. */
 const HANDLED_FOR_MS = 2000;
-/** Animation frames stop in a hidden tab or frame, but its figures must still settle. */
-const FRAME_TIMEOUT_MS = 200;
 
+/** What the loop knows of a figure's `Surface`. */
 export interface Paintable {
+  /** Its picture has changed since it was last drawn. */
   readonly dirty: boolean;
   readonly playing: boolean;
   /** Its work is running, so it will want to draw again. */
@@ -26,16 +28,20 @@ export interface Paintable {
 
 const holders = new Set<Paintable>();
 const waiting = new Set<Paintable>();
+/** When a figure that was not at rest last lost its context. */
 let lastInterruption = -Infinity;
 /** Making a context blocks the page, which then gets half as long for itself. */
 let nextContextAt = 0;
-let cancelFrame: (() => void) | undefined;
+let isFrameDue = false;
 
-const HANDLED = 3;
+/** Priorities. A figure takes the context of one with a lower priority at once. */
+const [OFF_SCREEN, IN_VIEW, PLAYING, HANDLED] = [0, 1, 2, 3];
+/** In choosing whose context goes, not being at rest is worth more than one priority and less than two. */
+const RESTLESS = 1.5;
 
 function priority(surface: Paintable): number {
   if (performance.now() - surface.handledAt < HANDLED_FOR_MS) return HANDLED;
-  return surface.playing ? 2 : surface.inView ? 1 : 0;
+  return surface.playing ? PLAYING : surface.inView ? IN_VIEW : OFF_SCREEN;
 }
 
 const isAtRest = ({ dirty, playing, working }: Paintable): boolean => !dirty && !playing && !working;
@@ -44,7 +50,7 @@ const isAtRest = ({ dirty, playing, working }: Paintable): boolean => !dirty && 
 function nextToYield(): Paintable | undefined {
   for (const holder of holders) if (!holder.hasContext) holders.delete(holder);
   if (holders.size < MAX_CONTEXTS) return undefined;
-  const need = (holder: Paintable): number => priority(holder) + (isAtRest(holder) ? 0 : 1.5);
+  const need = (holder: Paintable): number => priority(holder) + (isAtRest(holder) ? 0 : RESTLESS);
   return [...holders].sort((a, b) => need(a) - need(b) || a.paintedAt - b.paintedAt)[0];
 }
 
@@ -58,19 +64,14 @@ export function makeRoomFor(surface: Paintable): void {
   holders.add(surface);
 }
 
-export function forget(surface: Paintable): void {
+export function noteContextGone(surface: Paintable): void {
   holders.delete(surface);
 }
 
 export function requestPaint(surface: Paintable): void {
   waiting.add(surface);
-  if (cancelFrame) return;
-  const frame = requestAnimationFrame(paintFrame);
-  const timeout = setTimeout(paintFrame, FRAME_TIMEOUT_MS);
-  cancelFrame = () => {
-    cancelAnimationFrame(frame);
-    clearTimeout(timeout);
-  };
+  if (!isFrameDue) onNextFrame(paintFrame);
+  isFrameDue = true;
 }
 
 function mayTakeContext(surface: Paintable): boolean {
@@ -83,8 +84,7 @@ function mayTakeContext(surface: Paintable): boolean {
 }
 
 function paintFrame(): void {
-  cancelFrame?.();
-  cancelFrame = undefined;
+  isFrameDue = false;
   const now = performance.now();
   const due = [...waiting].sort((a, b) => priority(b) - priority(a) || a.paintedAt - b.paintedAt);
   waiting.clear();

@@ -1,47 +1,30 @@
 import type { ReactiveController } from 'lit';
 import type { Regl } from 'regl';
 import { FigureError } from '../../../core/errors.js';
-import type { Size } from '../../../core/geometry/camera.js';
 import { Condition } from '../../../core/async.js';
-import { DepthProbe } from './occlusion-test.js';
+import { OcclusionTest } from './occlusion-test.js';
 import { GlContext, type ContextOptions } from './gl-context.js';
 import { pictureBox, type FigureHost } from '../host.js';
-import { forget, makeRoomFor, requestPaint, type Paintable } from './painter.js';
+import { noteContextGone, makeRoomFor, requestPaint, type Paintable } from './painter.js';
 import type { VisibilityController } from '../visibility.js';
-import type { Rectangle } from '../camera/camera-controls.js';
-
-/** The size of a drawing in CSS pixels, and the device pixels in each. */
-export interface Frame extends Size {
-  pixelRatio: number;
-}
-
-/**
- * Draws pictures with one regl context. The context can go at any time and a new renderer is then made,
- * so a picture holds plain arrays, and the renderer uploads whichever it has not seen.
- */
-export interface Renderer<Picture> {
-  /** The canvas starts transparent, and its colours are premultiplied. */
-  draw(picture: Picture, frame: Frame): void;
-}
-
-/** A picture that draws itself, in place of the element's renderer. */
-export type Painting = (regl: Regl, frame: Frame) => void;
+import type { Frame, Renderer, SelfDrawnPicture } from './renderer.js';
 
 interface SurfaceParts<Picture> {
   visibility: VisibilityController;
-  picture(): Picture | Painting | undefined;
+  picture(): Picture | SelfDrawnPicture | undefined;
   createRenderer(regl: Regl): Renderer<Picture>;
   contextOptions(): ContextOptions;
   /** A picture has just been drawn on screen. */
-  drawn(probe: DepthProbe, frame: Frame): void;
+  drawn(occlusion: OcclusionTest, frame: Frame): void;
   isWorking(): boolean;
   setError(thrown: unknown): void;
 }
 
+/** A context, and all that dies with it. */
 interface Lease<Picture> {
   context: GlContext;
   renderer: Renderer<Picture>;
-  probe: DepthProbe;
+  occlusion: OcclusionTest;
 }
 
 /** Longest side of a canvas on screen; every WebGL that we target draws this much. */
@@ -49,13 +32,6 @@ export const MAX_SCREEN_SIDE = 4096;
 
 /** A context that is lost in mid-frame draws nothing and says nothing, so the frame is drawn again in a new one. */
 const CAPTURE_ATTEMPTS = 3;
-
-/** regl's viewport for a part of the frame. */
-export function viewportOf({ x, y, width, height }: Rectangle, frame: Frame): Rectangle {
-  const device = (pixels: number): number => Math.round(pixels * frame.pixelRatio);
-  const [left, bottom] = [device(x), device(frame.height - y - height)];
-  return { x: left, y: bottom, width: device(x + width) - left, height: device(frame.height - y) - bottom };
-}
 
 function copyOf(source: HTMLCanvasElement, background = 'transparent'): HTMLCanvasElement {
   const copy = Object.assign(document.createElement('canvas'), {
@@ -73,6 +49,7 @@ function copyOf(source: HTMLCanvasElement, background = 'transparent'): HTMLCanv
 /** An element's canvas: live while it leases a context, and a copy of its last frame otherwise. */
 export class Surface<Picture> implements ReactiveController, Paintable {
   dirty = false;
+  /** When the user last touched the figure. */
   handledAt = -Infinity;
   /** When it last drew on screen. */
   paintedAt = -Infinity;
@@ -134,17 +111,17 @@ export class Surface<Picture> implements ReactiveController, Paintable {
 
   /** Draws any picture at any size onto a new canvas, over `background`. The screen stays as it is. */
   capture(
-    picture: Picture | Painting,
+    picture: Picture | SelfDrawnPicture,
     frame: Frame,
     background: string,
-    drawn?: (probe: DepthProbe) => void,
+    drawn?: (occlusion: OcclusionTest) => void,
   ): HTMLCanvasElement {
     const shown = this.#lease?.context.canvas;
     if (shown?.parentNode) shown.replaceWith(copyOf(shown));
     for (let attempt = 0; attempt < CAPTURE_ATTEMPTS; attempt++) {
       try {
         const copy = copyOf(this.#draw(picture, frame), background);
-        drawn?.(this.#lease!.probe);
+        drawn?.(this.#lease!.occlusion);
         if (!this.#isLost) return copy;
       } catch (thrown) {
         if (!this.#isLost) throw thrown;
@@ -193,7 +170,7 @@ export class Surface<Picture> implements ReactiveController, Paintable {
     if (!this.#lease) return;
     const { context } = this.#lease;
     this.#lease = undefined;
-    forget(this);
+    noteContextGone(this);
     if (context.gl.isContextLost()) {
       context.canvas.remove();
       this.invalidate();
@@ -216,7 +193,7 @@ export class Surface<Picture> implements ReactiveController, Paintable {
       const pixelRatio = Math.min(visibility.pixelRatio, MAX_SCREEN_SIDE / Math.max(width, height));
       const frame = { width, height, pixelRatio };
       const canvas = this.#draw(current, frame);
-      this.#parts.drawn(this.#lease!.probe, frame);
+      this.#parts.drawn(this.#lease!.occlusion, frame);
       if (!canvas.parentNode) pictureBox(this.#host)!.replaceChildren(canvas);
       if (!this.painted) this.#host.requestUpdate();
       this.paintedAt = performance.now();
@@ -227,7 +204,7 @@ export class Surface<Picture> implements ReactiveController, Paintable {
     }
   }
 
-  #draw(picture: Picture | Painting, frame: Frame): HTMLCanvasElement {
+  #draw(picture: Picture | SelfDrawnPicture, frame: Frame): HTMLCanvasElement {
     if (this.#isLost) this.giveBackContext();
     const { context, renderer } = (this.#lease ??= this.#takeLease());
     const { canvas, gl, regl } = context;
@@ -242,7 +219,7 @@ export class Surface<Picture> implements ReactiveController, Paintable {
     }
     regl.poll();
     regl.clear({ color: [0, 0, 0, 0], depth: 1, stencil: 0 });
-    if (typeof picture === 'function') (picture as Painting)(regl, frame);
+    if (typeof picture === 'function') (picture as SelfDrawnPicture)(regl, frame);
     else renderer.draw(picture, frame);
     return canvas;
   }
@@ -254,7 +231,7 @@ export class Surface<Picture> implements ReactiveController, Paintable {
       return {
         context,
         renderer: this.#parts.createRenderer(context.regl),
-        probe: new DepthProbe(context.regl),
+        occlusion: new OcclusionTest(context.regl),
       };
     } catch (thrown) {
       context.destroy();

@@ -5,6 +5,7 @@ import { Condition, unlessAborted } from '../../../core/async.js';
 /** Long enough for a sleeping server to wake, and for a phone to change networks. */
 const STALL_SECONDS = 20;
 
+/** The downloads that some figure holds, by URL. */
 const shared = new Map<string, Download>();
 /** When any download last received something. */
 let lastDataAt = 0;

@@ -47,7 +47,8 @@ export function encodeInlineFile(name: string, blob: Blob): Promise<InlineFile> 
     const reader = new FileReader();
     reader.onload = () =>
       resolve({ name, text: (reader.result as string).split(',').at(-1)!, isBase64: true });
-    reader.onerror = () => reject(reader.error);
+    reader.onerror = () =>
+      reject(new FigureError('fetch', `${name} has changed or moved since it was opened. Open it again.`));
     reader.readAsDataURL(blob);
   });
 }

@@ -52,7 +52,7 @@ const unpackInline = (child: InlineFile): NamedBlob => ({
   blob: decodeInlineFile(child),
 });
 
-async function whole(
+async function wholeBlob(
   download: Download,
   { signal, progress }: Partial<TaskContext> & { signal: AbortSignal },
 ): Promise<Blob> {
@@ -102,7 +102,7 @@ function openUrl(
     if (!beside) return undefined;
     const name = fileNameOf(beside);
     try {
-      const blob = await whole(Download.of(beside, name, signal, location.isFresh), { signal });
+      const blob = await wholeBlob(Download.of(beside, name, signal, location.isFresh), { signal });
       (location.companions ??= new Map()).set(path, beside);
       return { name, blob };
     } catch (thrown) {
@@ -114,7 +114,7 @@ function openUrl(
   return {
     name,
     parts: () => download().parts(signal),
-    files: async () => [{ name, blob: await whole(download(), context) }],
+    files: async () => [{ name, blob: await wholeBlob(download(), context) }],
     findCompanion: async (name) =>
       inlineCompanion(children, name, url) ?? fetchCompanion(asRelativePath(name)),
   };

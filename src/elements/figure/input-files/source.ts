@@ -6,6 +6,7 @@ import { Interned, sameItems } from '../memo.js';
 import {
   findInlineFile,
   openLocation,
+  resolveUrl,
   type FileLocation,
   type OpenedSource,
   type UrlLocation,
@@ -16,7 +17,7 @@ import type { TaskContext } from '../stages/stage.js';
 export type SourceChoice = FileLocation | { preset: string };
 
 /** The source that last loaded, and the name of its main file. A failed load leaves it in place. */
-export interface ShownSource {
+interface ShownSource {
   choice?: SourceChoice;
   name?: string;
 }
@@ -30,14 +31,15 @@ export class SourceController implements ReactiveController {
   /** The source that the cameras were last put back for, which may be on screen before it has loaded. */
   viewed: { choice?: SourceChoice; byUser?: boolean } = {};
   shown: ShownSource = {};
+  /** The files that are written inside the element's tag. */
   children: InlineFile[] = [];
 
   readonly #host: FigureHost;
   readonly #settings: SettingStore;
   readonly #locations = new Map<string, UrlLocation>();
   readonly #presets = new Interned<SourceChoice>();
-  /** What `compare` has named. Such a child is not the source, even after its comparison is closed. */
-  readonly #compared = new Set<string>();
+  /** The URLs that have been given as a program's result. Such a child is never the source, even once that is unset. */
+  readonly #results = new Set<string>();
   #observer?: MutationObserver;
   /** Whatever was set after `src`, and so outranks it. */
   #later: FileLocation | 'preset' | undefined;
@@ -47,7 +49,8 @@ export class SourceController implements ReactiveController {
     this.#settings = settings;
     host.addController(this);
     settings.listen(({ name }) => {
-      if (name === 'compare' && settings.values[name]) this.#compared.add(settings.values[name] as string);
+      const [{ control }, value] = [settings.declared[name], settings.values[name] as string];
+      if (control.kind === 'url' && control.holds === 'result' && value) this.#results.add(value);
       if (name !== 'src' && name !== 'preset') return;
       const later = name === 'preset' && host.preset && host.hasUpdated ? 'preset' : undefined;
       this.byUser = this.hasUserFiles = false;
@@ -122,10 +125,7 @@ export class SourceController implements ReactiveController {
     const choice = this.viewed.choice ?? this.choice;
     if (!choice || 'preset' in choice) return [choice?.preset];
     if ('files' in choice) return choice.files;
-    const text = findInlineFile(this.children, choice.url)?.text;
-    return [
-      text ?? (URL.canParse(choice.url, document.baseURI) && new URL(choice.url, document.baseURI).href),
-    ];
+    return [findInlineFile(this.children, choice.url)?.text ?? resolveUrl(choice.url)?.href ?? choice.url];
   }
 
   /** A child that another attribute names, such as a poster, is not the source. */
@@ -134,7 +134,7 @@ export class SourceController implements ReactiveController {
     const claimed = Object.keys(declared)
       .filter((name) => declared[name].control.kind === 'url' && values[name])
       .map((name) => String(values[name]))
-      .concat(...this.#compared)
+      .concat(...this.#results)
       .map((url) => findInlineFile(this.children, url));
     return this.children.find((child) => !child.isPacked && !claimed.includes(child));
   }

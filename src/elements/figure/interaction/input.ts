@@ -26,14 +26,25 @@ export interface InputHandlers {
 
 /** A press that moves less than this many pixels is a click. */
 const CLICK_SLOP = 4;
+/** A larger rate of turning or zooming gets there sooner, and stops less exactly. */
 const PIXELS_PER_KEY = 24;
+const ZOOM_PER_KEY = 0.85;
+/** In logarithms of the distance. A pinch on a touchpad arrives as Ctrl+wheel, in much smaller amounts. */
+const WHEEL_ZOOM = { perPixel: 0.0015, perPinchedPixel: 0.01, mostPerEvent: 0.25 };
+/** For browsers that count a wheel's turn in lines. */
+const PIXELS_PER_LINE = 32;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-const ZOOM_KEYS: Record<string, number> = { '+': 0.85, '=': 0.85, '-': 1 / 0.85, _: 1 / 0.85 };
+const ZOOM_KEYS: Record<string, number> = {
+  '+': ZOOM_PER_KEY,
+  '=': ZOOM_PER_KEY,
+  '-': 1 / ZOOM_PER_KEY,
+  _: 1 / ZOOM_PER_KEY,
+};
 
 interface Gesture {
   start: Point;
@@ -163,13 +174,14 @@ export class InputController implements ReactiveController {
   }
 
   #wheel(event: WheelEvent): void {
+    // The wheel scrolls the page until the figure has the focus.
     if (!event.ctrlKey && !this.#host.matches(':focus-within')) return;
     event.preventDefault();
     event.stopPropagation();
     this.#handlers.touched();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
-    // A pinch on a touchpad arrives as Ctrl+wheel, in much smaller amounts.
-    const amount = clamp(pixels * (event.ctrlKey ? 0.01 : 0.0015), -0.25, 0.25);
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
+    const { perPixel, perPinchedPixel, mostPerEvent } = WHEEL_ZOOM;
+    const amount = clamp(pixels * (event.ctrlKey ? perPinchedPixel : perPixel), -mostPerEvent, mostPerEvent);
     const pointer = this.pointerOf(event);
     this.#handlers.cameraControls(pointer).zoom(Math.exp(amount), pointer);
   }

@@ -3,7 +3,7 @@ import { encodeInlineFile, type InlineFile } from '../input-files/inline-files.j
 import { findInlineFile } from '../input-files/opened-source.js';
 import type { SettingStore } from '../settings/setting-store.js';
 import { attributeName, type SettingValue } from '../settings/settings.js';
-import type { ShownSource } from '../input-files/source.js';
+import type { SourceController } from '../input-files/source.js';
 
 /** What a copied tag holds: settings by property name, and inline files. */
 export interface Markup {
@@ -24,11 +24,9 @@ export interface CopiedTag {
 export const MAX_INLINE_BYTES = 100e6;
 
 /** The figure's settings, with the source that it shows. Files that the user opened go inline. */
-export async function markupOf(
-  settings: SettingStore,
-  { choice: shown, name: loadedName }: ShownSource,
-  children: InlineFile[],
-): Promise<Markup> {
+export async function markupOf(settings: SettingStore, source: SourceController): Promise<Markup> {
+  const { choice: shown = source.choice, name: loadedName } = source.shown;
+  const { children } = source;
   // The linked figure will not be there; the camera that they share is copied instead.
   const values: Markup['values'] = {
     ...settings.values,
@@ -60,6 +58,7 @@ async function childHtml(file: InlineFile): Promise<string> {
   return `\n<script type="text/plain" data-name="${escapeHtml(name)}"${marks}>\n${text}</${'script'}>\n`;
 }
 
+/** As in ui/styles.ts. */
 const DEFAULT_ASPECT = 4 / 3;
 
 /** The size that the page's styles give a figure, where another page would give it a different one. */

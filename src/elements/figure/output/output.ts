@@ -1,7 +1,8 @@
+/** The options of `toBlob()` and `export()`. */
 import { FigureError } from '../../../core/errors.js';
 import type { Size } from '../../../core/geometry/camera.js';
 import type { TaskContext } from '../stages/stage.js';
-import type { Frame } from '../drawing/surface.js';
+import type { Frame } from '../drawing/renderer.js';
 
 export interface PictureOptions {
   /** In pixels. With one of the two, the figure's shape is kept; with neither, its size on screen. */
@@ -30,6 +31,13 @@ export interface Exporter {
   run(options: ExportOptions, context: TaskContext): Blob | Promise<Blob>;
 }
 
+export function exporterOf(tag: string, exporters: Record<string, Exporter>, format: string): Exporter {
+  if (Object.hasOwn(exporters, format)) return exporters[format];
+  const formats = Object.keys(exporters).join(', ') || 'nothing';
+  throw new FigureError('unsupported', `<${tag}> cannot export "${format}". It exports ${formats}.`);
+}
+
+/** A square canvas of this side takes 268 MB, and saving holds several. */
 const MAX_PICTURE_SIDE = 8192;
 
 /** The frame for a picture of the size asked for. */
@@ -46,39 +54,4 @@ export function frameFor({ scale, ...asked }: Partial<Size> & { scale?: number }
     'limit',
     `A picture's width and height must be from 1 to ${MAX_PICTURE_SIDE} pixels.`,
   );
-}
-
-export function encodePicture(canvas: HTMLCanvasElement, type: string): Promise<Blob> {
-  if (type !== 'image/png' && type !== 'image/jpeg') {
-    throw new FigureError('unsupported', `A picture's type must be image/png or image/jpeg, not ${type}.`);
-  }
-  if (type === 'image/jpeg') {
-    // JPEG has no transparency, and browsers would turn it black.
-    const context = Object.assign(canvas.getContext('2d')!, {
-      globalCompositeOperation: 'destination-over',
-      fillStyle: 'white',
-    });
-    context.fillRect(0, 0, canvas.width, canvas.height);
-  }
-  const tooLarge = new FigureError(
-    'limit',
-    'The picture is too large for this browser. Ask for a smaller one.',
-  );
-  return new Promise((resolve, reject) =>
-    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(tooLarge)), type, 0.92),
-  );
-}
-
-export function offerDownload(blob: Blob, fileName: string): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: fileName }).click();
-  // The browser opens the URL some time after the click.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** Opens the browser's file picker. `onChosen` is not called if the user cancels. */
-export function chooseFiles(onChosen: (files: File[]) => void): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  input.onchange = () => input.files?.length && onChosen([...input.files]);
-  input.click();
 }

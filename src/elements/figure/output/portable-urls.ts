@@ -6,7 +6,7 @@ import { fileNameOf, findInlineFile, resolveUrl, type UrlLocation } from '../inp
 import type { Settings } from '../settings/settings.js';
 
 /** Of a fetched file with its companions. More makes a page slow to edit, and the files can be had from their server. */
-const MAX_INLINE_BYTES = 4e6;
+const MAX_FETCHED_INLINE_BYTES = 4e6;
 
 /** Loopback, the private IPv4 ranges, and names that only a local network knows. */
 const LOCAL_HOST = /^(127|10|0|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+$|^[^.]*$|\.(localhost|local)$/;
@@ -49,7 +49,7 @@ const blobWithin = (url: URL, limit: number): Promise<Blob | undefined> =>
 /** Undefined unless all of them arrive and fit. */
 async function inlineAll(urls: Map<string, URL>): Promise<InlineFile[] | undefined> {
   const files = [];
-  let room = MAX_INLINE_BYTES;
+  let room = MAX_FETCHED_INLINE_BYTES;
   for (const [name, url] of urls) {
     const blob = await blobWithin(url, room);
     if (!blob) return undefined;

@@ -14,7 +14,7 @@ import {
 } from './settings.js';
 
 /** The toolbar buttons that every element has. */
-export const COMMON_TOOLS = ['reset', 'open', 'save', 'copy', 'settings', 'fullscreen'] as const;
+const COMMON_TOOLS = ['reset', 'open', 'save', 'copy', 'settings', 'fullscreen'] as const;
 
 export type CommonSettings = {
   src: Setting<string>;
@@ -33,7 +33,7 @@ export type CommonSettings = {
   poster: Setting<string>;
 };
 
-export interface FigureKind {
+interface FigureKind {
   /** What `src` names. */
   holds: InputKind;
   /** The best one first: it is shown when there is no source at all. */
@@ -57,7 +57,10 @@ export const cameraSetting = (label: string, description: string): Setting<strin
 /** All of an element's settings: those that every element has, and its own. */
 export function figureSettings<Own extends Settings>(kind: FigureKind, own: Own): CommonSettings & Own {
   const { holds, presets, overlays = [], tools = [], up = 'y' } = kind;
-  const offered = Object.keys(own).filter((name) => own[name].panel !== false);
+  const ownNames = (isWanted: (setting: Setting) => boolean): string[] =>
+    Object.keys(own)
+      .filter((name) => isWanted(own[name]))
+      .map(attributeName);
   return {
     src: urlSetting({
       label: 'Source',
@@ -113,10 +116,10 @@ export function figureSettings<Own extends Settings>(kind: FigureKind, own: Own)
       options: [
         ...new Set([
           ...tools,
-          ...('compare' in own ? ['compare'] : []),
+          ...ownNames((setting) => !!setting.hasTool),
           ...COMMON_TOOLS,
           'preset',
-          ...offered.map(attributeName),
+          ...ownNames(({ panel }) => panel !== false),
           'show',
           'up',
         ]),

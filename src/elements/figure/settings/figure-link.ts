@@ -23,6 +23,7 @@ const connected = new Map<Element, FigureLink>();
 export class FigureLink implements ReactiveController {
   readonly #host: FigureHost;
   readonly #parts: LinkParts;
+  /** The figure that `camera-from` names. It is kept if that leaves the page. */
   #named: FigureLink | undefined;
   /** What was last shared with the named figure. */
   #shared: string[] = [];
@@ -56,27 +57,28 @@ export class FigureLink implements ReactiveController {
 
   hostConnected(): void {
     connected.set(this.#host, this);
-    this.#reviewAll();
+    this.#refreshAll();
   }
 
   hostDisconnected(): void {
     connected.delete(this.#host);
-    this.#reviewAll();
+    this.#refreshAll();
   }
 
   hostUpdate(): void {
-    this.review();
+    this.refresh();
   }
 
   /** Followers are framed like their leader, and a model of the user's may part the two. */
   modelChanged(): void {
     for (const link of this.#reach()) {
-      link.review();
+      link.refresh();
       link.#host.changed();
     }
   }
 
-  review(): void {
+  /** Looks up the figure that `camera-from` names, and takes on what the two share. */
+  refresh(): void {
     const { settings, status } = this.#parts;
     const [rig] = this.#parts.rigs;
     const id = this.#host.cameraFrom.replace(/^#/, '');
@@ -136,7 +138,7 @@ export class FigureLink implements ReactiveController {
     else if (settings.accepts(name, value)) settings.assign(name, value);
   }
 
-  #reviewAll(): void {
+  #refreshAll(): void {
     for (const link of connected.values()) if (link.#host.cameraFrom) link.#host.requestUpdate();
   }
 
@@ -144,6 +146,7 @@ export class FigureLink implements ReactiveController {
     return [...connected.values()].filter((other) => other === this.#named || other.#named === this);
   }
 
+  /** This figure, and all that are linked to it through others. */
   #reach(mayCross: (link: FigureLink, other: FigureLink) => boolean = () => true): FigureLink[] {
     const reached = new Set<FigureLink>([this]);
     for (const link of reached)

@@ -11,12 +11,27 @@ export const litProperties = (settings: Settings): PropertyDeclarations =>
     ]),
   );
 
-export interface Assignment {
+/** Gives an element's class a property for each setting, whose value is kept in the element's `settings`. */
+export function defineAccessors(prototype: object, settings: Settings): void {
+  for (const name of Object.keys(settings)) {
+    Object.defineProperty(prototype, name, {
+      configurable: true,
+      get(this: { settings: SettingStore }) {
+        return this.settings.values[name];
+      },
+      set(this: { settings: SettingStore }, value: unknown) {
+        this.settings.assign(name, value);
+      },
+    });
+  }
+}
+
+interface Assignment {
   name: string;
   previous: SettingValue;
   /** False if the setting was cleared, which also leaves the default. */
   isGiven: boolean;
-  /** Set if the value was not acceptable. The default then stands in for it. */
+  /** Set if the value was not acceptable. The setting then has its default. */
   error?: FigureError;
 }
 
@@ -50,11 +65,12 @@ export class SettingStore {
   }
 
   /** Whether assigning this would leave the setting as it is. */
-  holds(name: string, given: unknown): boolean {
+  alreadyHas(name: string, given: unknown): boolean {
     return Object.is(this.#parse(name, given), this.values[name]);
   }
 
   complaint(name: string, given: unknown): FigureError {
+    // A value may be a whole file, as a data URL.
     const shown = String(given).slice(0, 80);
     const message = `${attributeName(name)}="${shown}" is not valid. It accepts ${this.declared[name].accepts}.`;
     return new FigureError('attribute', message);

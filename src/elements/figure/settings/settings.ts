@@ -29,6 +29,8 @@ export interface About {
   description: string;
   /** Whether the settings panel offers it, perhaps depending on other settings. It does by default. */
   panel?: boolean | ((values: Record<string, SettingValue>) => boolean);
+  /** A toolbar button sets it, so `controls` takes its name although the panel does not offer it. */
+  hasTool?: boolean;
   /** Whether one of its options means anything beside the other settings. The controls leave out those that do not. */
   offers?(option: string, values: Record<string, SettingValue>): boolean;
 }

@@ -55,10 +55,15 @@ export class Pipeline {
     return stage;
   }
 
-  /** Changes made by playback are `passing`: stages hear of them, but they never delay settling. */
-  changed({ passing }: { passing: boolean }): void {
-    if (!passing) this.#revision++;
-    if (!passing && this.#parts.visibility.awake) void this.settled();
+  /** The figure is to settle anew, and then send `cg-done`. */
+  changed(): void {
+    this.#revision++;
+    if (this.#parts.visibility.awake) void this.settled();
+    this.reviewSoon();
+  }
+
+  /** Lets each stage look at its inputs again. The figure stays settled unless one of them has changed. */
+  reviewSoon(): void {
     if (this.#isReviewDue) return;
     this.#isReviewDue = true;
     // Waiting for Lit's update gathers settings that change together into one review.
@@ -70,7 +75,7 @@ export class Pipeline {
     return this.#stages.filter((stage) => stage.retryIfLost()).length > 0;
   }
 
-  /** Resolves when the newest settings are computed and drawn, or held, or have failed. */
+  /** Resolves when the newest settings are computed and drawn, are paused or stopped, or have failed. */
   settled(): Promise<void> {
     return (this.#settling ??= this.#settle());
   }

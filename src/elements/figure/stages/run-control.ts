@@ -7,6 +7,7 @@ export type Turn = 'run' | 'step' | 'stop';
 export class RunControl {
   readonly #host: FigureHost;
   #stepsOwed = 0;
+  /** A stop is `heard` once the work has had its last turn. */
   #stop: 'none' | 'asked' | 'heard' = 'none';
 
   constructor(host: FigureHost) {

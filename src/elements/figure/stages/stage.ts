@@ -24,7 +24,8 @@ export interface StageSpec<Inputs extends readonly unknown[], Value> {
   run(inputs: Inputs, context: StageContext): Value | Promise<Value>;
 }
 
-export interface StageOwner {
+/** What a stage needs of its pipeline. */
+interface StageOwner {
   runControl: RunControl;
   reporter(signal: AbortSignal): TaskContext['progress'];
   /** Sets or clears the stage's current error. */
@@ -36,7 +37,7 @@ export interface StageOwner {
 }
 
 /**
- * One step of an element's work, run again whenever its inputs change. A newer request aborts the run in
+ * One part of an element's work, run again whenever its inputs change. A newer request aborts the run in
  * flight and starts when that has returned, so at most one is in flight and the newest wins.
  */
 export class Stage<Value = unknown> {
@@ -63,6 +64,7 @@ export class Stage<Value = unknown> {
     return this.#state === 'running' || (this.#state === 'waiting' && !this.held);
   }
 
+  /** Its work waits, because the figure is paused or stopped. */
   get held(): boolean {
     return this.#state === 'waiting' && !this.#owner.runControl.hasTurn && !this.#abort.signal.aborted;
   }

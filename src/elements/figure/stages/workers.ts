@@ -34,7 +34,7 @@ const silenced = (): FigureError =>
     'The browser ended the figure’s worker, most likely for want of memory. Close other tabs and try again, or use a smaller file.',
   );
 
-/** Only a worker started from a string runs on file://, from another origin and in a sandboxed frame. */
+/** Only a worker started from a string runs on file://, from another origin and in a sandboxed iframe. */
 const fromScript =
   (script: WorkerScript): StartWorker =>
   async (owner, lifetime) => {

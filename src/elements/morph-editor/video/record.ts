@@ -2,7 +2,7 @@ import { FigureError } from '../../../core/errors.js';
 import type { Size } from '../../../core/geometry/camera.js';
 import { frameFor, type ExportOptions } from '../../figure/output/output.js';
 import type { TaskContext } from '../../figure/stages/stage.js';
-import type { Frame } from '../../figure/drawing/surface.js';
+import type { Frame } from '../../figure/drawing/renderer.js';
 import { FRAMES_PER_SECOND, type Playback } from '../playback.js';
 import type { PictureAt, Picture } from '../scene.js';
 

@@ -1,7 +1,7 @@
 import type { DrawCommand, Regl } from 'regl';
 import { focalLength } from '../../../core/geometry/camera.js';
 import { fromProps } from '../../figure/drawing/regl-props.js';
-import { viewportOf, type Frame } from '../../figure/drawing/surface.js';
+import { viewportOf, type Frame } from '../../figure/drawing/renderer.js';
 import type { SplatFrame } from '../splat-frame.js';
 import type { Layer } from './layer.js';
 

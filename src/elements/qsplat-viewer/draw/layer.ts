@@ -1,5 +1,5 @@
 import type { Framebuffer2D, Regl, Texture2D } from 'regl';
-import { viewportOf } from '../../figure/drawing/surface.js';
+import { viewportOf } from '../../figure/drawing/renderer.js';
 import { fillLoad } from '../splat-budget.js';
 import { drawsOf, passesOf, type SplatFrame } from '../splat-frame.js';
 import type { SplatDrawer } from './splat-drawer.js';

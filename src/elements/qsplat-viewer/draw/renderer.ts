@@ -2,7 +2,7 @@ import type { DrawCommand, Regl } from 'regl';
 import { createLineDrawer, type DrawLines } from '../../figure/drawing/lines.js';
 import { fromProps } from '../../figure/drawing/regl-props.js';
 import { hasWord } from '../../figure/settings/settings.js';
-import { viewportOf, type Frame, type Renderer } from '../../figure/drawing/surface.js';
+import { viewportOf, type Frame, type Renderer } from '../../figure/drawing/renderer.js';
 import { Compositor } from './compositor.js';
 import { Layer } from './layer.js';
 import { createPlaneDrawer, outlineLines, pickLines, type Overlays } from './overlays.js';

@@ -1,9 +1,9 @@
 /** A matrix is shown by the sums of its rows, and a patch by its own row. */
 import type { Where } from '../../../core/checking/verdict.js';
 import type { FormFactorVerdict } from '../../../core/radiosity/check/check-form-factors.js';
-import type { Shown } from '../comparer.js';
+import type { PaneContents } from '../comparer.js';
 import { colorAlong, type Color } from '../drawing.js';
-import { differenceColor, differenceKey, type PatchPainter, type RoomViews } from './patch-painter.js';
+import { differenceColor, differenceLegend, type PatchScene, type RoomComparer } from './patch-scene.js';
 
 const HEAT: Color[] = [
   [0.2, 0.14, 0.36],
@@ -19,8 +19,8 @@ const FAINT = 0.1;
 
 const sum = (values: Float32Array): number => values.reduce((total, value) => total + value, 0);
 
-export function formFactorViews(painter: PatchPainter, verdict: FormFactorVerdict): RoomViews {
-  const { list } = painter.patches;
+export function formFactorComparer(room: PatchScene, verdict: FormFactorVerdict): RoomComparer {
+  const { list } = room.patches;
   const count = list.length;
   const rowsOf = (sender: number): Float32Array[] =>
     [verdict.yours, verdict.ours].map((matrix) => matrix.subarray(sender * count, (sender + 1) * count));
@@ -29,7 +29,7 @@ export function formFactorViews(painter: PatchPainter, verdict: FormFactorVerdic
     title: string,
     [yours, ours]: number[][],
     outlined: number[],
-  ): Shown & { colorOf(patch: number): Color } {
+  ): PaneContents & { colorOf(patch: number): Color } {
     const most = Math.max(0, ...ours.filter(Number.isFinite)) || 1;
     const top = Math.max(most, ...yours.filter(Number.isFinite));
     const colorOf = (patch: number): Color =>
@@ -37,36 +37,36 @@ export function formFactorViews(painter: PatchPainter, verdict: FormFactorVerdic
     return {
       colorOf,
       drawings: {
-        yours: painter.draw((patch) => colorAlong(HEAT, yours[patch] / top), outlined),
-        ours: painter.draw((patch) => colorAlong(HEAT, ours[patch] / top), outlined),
-        difference: painter.draw(colorOf, outlined),
+        yours: room.draw((patch) => colorAlong(HEAT, yours[patch] / top), outlined),
+        ours: room.draw((patch) => colorAlong(HEAT, ours[patch] / top), outlined),
+        difference: room.draw(colorOf, outlined),
       },
-      keys: [{ kind: 'ramp', title, colors: HEAT, from: 0, to: top }, differenceKey(RANGE)],
+      legends: [{ kind: 'ramp', title, colors: HEAT, from: 0, to: top }, differenceLegend(RANGE)],
     };
   }
 
-  function show({ patch, receiver }: Where = {}): Shown {
+  function show({ patch, receiver }: Where = {}): PaneContents {
     if (patch === undefined) {
       const sums = [0, 1].map((side) => list.map((_, sender) => sum(rowsOf(sender)[side])));
-      const { drawings, keys } = paint('Sum of each patch’s row', sums, []);
-      return { drawings, keys };
+      const { drawings, legends } = paint('Sum of each patch’s row', sums, []);
+      return { drawings, legends };
     }
     const [yours, ours] = rowsOf(patch);
     const densities = [yours, ours].map((row) =>
       list.map(({ area }, other) => (area > 0 ? row[other] / area : 0)),
     );
-    const title = `Form factor from patch ${painter.number(patch)}, per area`;
+    const title = `Form factor from patch ${room.number(patch)}, per area`;
     const { colorOf, ...shown } = paint(title, densities, [patch, receiver ?? patch]);
     const pair = receiver === undefined ? [] : [receiver];
     const rows = [
       ...pair.map((other) => ({
-        name: `form factor to ${painter.number(other)}`,
+        name: `form factor to ${room.number(other)}`,
         yours: [yours[other]],
         ours: [ours[other]],
       })),
       { name: 'sum of form factors', yours: [sum(yours)], ours: [sum(ours)] },
     ];
-    return { ...shown, inspection: { ...painter.inspect(patch, colorOf), rows } };
+    return { ...shown, inspection: { ...room.inspect(patch, colorOf), rows } };
   }
 
   return {
@@ -74,7 +74,7 @@ export function formFactorViews(painter: PatchPainter, verdict: FormFactorVerdic
     hint: 'Click a patch for its row. Then click another in the difference, for the form factor between the two.',
     show,
     pick(ray, pane, current) {
-      const patch = painter.pick(ray);
+      const patch = room.pick(ray);
       if (patch === undefined) return undefined;
       const sender = pane === 'difference' ? current?.patch : undefined;
       return sender === undefined ? { patch } : { patch: sender, receiver: patch };

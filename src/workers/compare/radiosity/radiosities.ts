@@ -3,8 +3,8 @@ import { vectorAt, type Vec3 } from '../../../core/geometry/vector.js';
 import type { RadiosityVerdict } from '../../../core/radiosity/check/check-radiosity.js';
 import { toSrgb } from '../../../core/srgb.js';
 import { COLORS, type Color } from '../drawing.js';
-import { cheapest } from '../picking.js';
-import { differenceColor, differenceKey, type PatchPainter, type RoomViews } from './patch-painter.js';
+import { minBy } from '../picking.js';
+import { differenceColor, differenceLegend, type PatchScene, type RoomComparer } from './patch-scene.js';
 
 /** The room's mean light is shown as this share of white. */
 const MEAN_SHADE = 0.25;
@@ -13,10 +13,10 @@ const RANGE = 0.5;
 /** Of the room's mean light. Differences on darker patches than this count for less. */
 const DARK = 0.2;
 
-export function radiosityViews(painter: PatchPainter, verdict: RadiosityVerdict): RoomViews {
+export function radiosityComparer(room: PatchScene, verdict: RadiosityVerdict): RoomComparer {
   const { yours, ours } = verdict;
   let [power, totalArea] = [0, 0];
-  for (const [patch, { area, isEmitter }] of painter.patches.list.entries()) {
+  for (const [patch, { area, isEmitter }] of room.patches.list.entries()) {
     if (isEmitter) continue;
     power += area * Math.max(...vectorAt(ours, patch));
     totalArea += area;
@@ -36,7 +36,7 @@ export function radiosityViews(painter: PatchPainter, verdict: RadiosityVerdict)
       (value, channel) => (yours[3 * patch + channel] - value) / Math.max(value, DARK * mean),
     );
     return differenceColor(
-      excesses.some(Number.isNaN) ? NaN : cheapest(excesses, (excess) => -Math.abs(excess))!,
+      excesses.some(Number.isNaN) ? NaN : minBy(excesses, (excess) => -Math.abs(excess))!,
       RANGE,
     );
   }
@@ -48,19 +48,19 @@ export function radiosityViews(painter: PatchPainter, verdict: RadiosityVerdict)
       const outlined = patch === undefined ? [] : [patch];
       return {
         drawings: {
-          yours: painter.draw(exposed(yours), outlined, true),
-          ours: painter.draw(exposed(ours), outlined, true),
-          difference: painter.draw(colorOf, outlined),
+          yours: room.draw(exposed(yours), outlined, true),
+          ours: room.draw(exposed(ours), outlined, true),
+          difference: room.draw(colorOf, outlined),
         },
-        keys: [differenceKey(RANGE)],
+        legends: [differenceLegend(RANGE)],
         inspection: outlined.map((own) => ({
-          ...painter.inspect(own, colorOf),
+          ...room.inspect(own, colorOf),
           rows: [{ name: 'radiosity', yours: vectorAt(yours, own), ours: vectorAt(ours, own) }],
         }))[0],
       };
     },
     pick(ray) {
-      const patch = painter.pick(ray);
+      const patch = room.pick(ray);
       return patch === undefined ? undefined : { patch };
     },
   };

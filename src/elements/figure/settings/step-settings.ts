@@ -51,7 +51,7 @@ export class StepSettings {
         const isInput = name === 'preset' || settings.declared[name].control.kind === 'url';
         // The page's cameras are not meant for the user's model.
         if ((rig && source.byUser) || (isInput && source.hasUserFiles)) continue;
-        if (rig || !settings.holds(name, wanted[name])) settings.assign(name, wanted[name]);
+        if (rig || !settings.alreadyHas(name, wanted[name])) settings.assign(name, wanted[name]);
       }
     });
   }

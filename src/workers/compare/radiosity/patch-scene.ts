@@ -7,10 +7,10 @@ import type { FacePatches } from '../../../core/radiosity/check/face-patches.js'
 import { Hemicube, SIDES, unfoldedCell } from '../../../core/radiosity/textbook/hemicube.js';
 import { hash32 } from '../../../core/random.js';
 import type { Comparer, Inspection } from '../comparer.js';
-import { colorAlong, COLORS, surfaceOf, type Color, type Drawing, type Key } from '../drawing.js';
-import { areaNormalOf, cheapest } from '../picking.js';
+import { colorAlong, COLORS, coloredMesh, type Color, type Drawing, type ColorKey } from '../drawing.js';
+import { areaNormalOf, minBy } from '../picking.js';
 
-export interface RoomViews extends Omit<Comparer, 'summary'> {
+export interface RoomComparer extends Omit<Comparer, 'summary'> {
   verdict: Verdict;
   hint: string;
 }
@@ -18,13 +18,14 @@ export interface RoomViews extends Omit<Comparer, 'summary'> {
 const DIFFERENCE_COLORS = [COLORS.ours, COLORS.same, COLORS.yours];
 /** A finer hemicube's cells would be lost in the inspector's picture. */
 const FINEST_SHOWN = 64;
+/** Of a cell that sees no patch. */
 const UNSEEN: Color = [0.3, 0.31, 0.34];
 
 /** For an excess of yours over ours, as a share, where `range` is the end of the scale. */
 export const differenceColor = (excess: number, range: number): Color =>
   colorAlong(DIFFERENCE_COLORS, 0.5 + excess / range / 2);
 
-export const differenceKey = (range: number): Key => ({
+export const differenceLegend = (range: number): ColorKey => ({
   kind: 'ramp',
   title: 'Yours over ours (%)',
   colors: DIFFERENCE_COLORS,
@@ -33,7 +34,7 @@ export const differenceKey = (range: number): Key => ({
 });
 
 /** Draws and picks a scene whose faces are its patches. */
-export class PatchPainter {
+export class PatchScene {
   readonly patches: FacePatches;
 
   readonly #firstNumber: number;
@@ -67,7 +68,7 @@ export class PatchPainter {
 
   draw(colorOf: (patch: number) => Color, outlined: number[], isLit = false): Drawing {
     const triangles = this.#triangles;
-    const surface = surfaceOf(this.#mesh, [0, 0, 0], {
+    const surface = coloredMesh(this.#mesh, [0, 0, 0], {
       isLit,
       hidesBacks: true,
       colorOf: (triangle) => colorOf(triangles[triangle].patch),
@@ -80,12 +81,12 @@ export class PatchPainter {
           isBorder[at] ? { points: corners.toSpliced(at, 1), color: COLORS.marked } : [],
         ),
       );
-    return { surfaces: [surface], paths };
+    return { meshes: [surface], paths };
   }
 
   /** The nearest patch that faces the ray, since backs are not drawn. */
   pick({ origin, direction }: Ray): number | undefined {
-    return cheapest(this.#triangles, ({ corners }) => {
+    return minBy(this.#triangles, ({ corners }) => {
       const from = corners.map((corner) => subtract(corner, origin));
       const isInside = from.every(
         (_, at) => dot(areaNormalOf([[0, 0, 0], from[at], from[(at + 1) % 3]]), direction) <= 0,
@@ -104,7 +105,7 @@ export class PatchPainter {
       title: `Patch ${this.number(patch)}`,
       point: this.patches.placeOf(patch),
       facts: { area, emission: listed(scale(emitted, 1 / Math.PI)), reflectance: listed(reflectance) },
-      figure: {
+      illustration: {
         image: this.#unfoldedHemicube(patch, colorOf),
         caption: 'Its hemicube, unfolded, in the colours of the difference',
       },

@@ -4,23 +4,23 @@ import type { CgStep } from './cg-step.js';
 import { rebind } from './registry.js';
 import type { TaggedFigure, TagHost } from './tag-host.js';
 
-const SMALL_TAGS = 'cg-label, cg-value';
+const TAGS_IN_STEPS = 'cg-label, cg-value';
 
-export interface StepPicture {
+interface StepPicture {
   blob: Blob;
   /** The text of each `<cg-value>` inside the step, in order. */
   values: string[];
 }
 
-export interface StandIn {
+export interface OffScreenCopy {
   picture(step: CgStep, options?: PictureOptions): Promise<StepPicture>;
 }
 
 /** Copies a step's settings, labels and values, but none of its other content, which might load or play. */
 function copyOfStep(step: CgStep): CgStep {
   const copy = step.cloneNode() as CgStep;
-  const outermost = [...step.querySelectorAll(SMALL_TAGS)].filter(
-    (tag) => !tag.parentElement!.closest(SMALL_TAGS),
+  const outermost = [...step.querySelectorAll(TAGS_IN_STEPS)].filter(
+    (tag) => !tag.parentElement!.closest(TAGS_IN_STEPS),
   );
   copy.append(...outermost.map((tag) => tag.cloneNode(true)));
   return copy;
@@ -35,7 +35,7 @@ function copyOfFigure({ figure, parts, stepSettings }: TagHost): TaggedFigure {
   Object.assign(copy, Object.fromEntries(own.filter(([name]) => !copy.hasAttribute(name as string))), {
     cameraFrom: '',
   });
-  const { width, height } = parts.frameSize();
+  const { width, height } = parts.bodySize();
   Object.assign(copy.style, {
     width: `${width}px`,
     height: `${height}px`,
@@ -49,15 +49,15 @@ function copyOfFigure({ figure, parts, stepSettings }: TagHost): TaggedFigure {
  * Lends a copy of a figure, off screen and in the colours of paper, which can go through the steps while the
  * figure itself stays as the user has it.
  */
-export async function withStandIn<Result>(
+export async function withOffScreenCopy<Result>(
   host: TagHost,
-  use: (standIn: StandIn) => Promise<Result>,
+  use: (copy: OffScreenCopy) => Promise<Result>,
 ): Promise<Result> {
   const holder = Object.assign(document.createElement('div'), { inert: true });
   holder.style.cssText = 'position: fixed; top: 0; right: 200vw; color: #1c1e21; color-scheme: light';
-  const look = getComputedStyle(host.figure);
+  const style = getComputedStyle(host.figure);
   for (const name of ['--cg-font', '--cg-font-size'])
-    holder.style.setProperty(name, look.getPropertyValue(name));
+    holder.style.setProperty(name, style.getPropertyValue(name));
   // In a shadow tree, the copies' ids are their own, and the page's scripts do not come across them.
   const root = holder.attachShadow({ mode: 'closed' });
   for (const name of Object.keys(FIGURE_EVENTS))
