@@ -1,4 +1,6 @@
 import { gzipSync } from 'fflate';
+import { collectPoints, rangesOf } from '../../../src/core/formats/cloud/point-stream.js';
+import { streamPly } from '../../../src/core/formats/mesh/ply/ply-stream.js';
 import { describe, expect, it } from 'vitest';
 import { readMeshOrQs } from '../../../src/core/formats/read-mesh.js';
 import { parseObj } from '../../../src/core/formats/mesh/obj/obj-parser.js';
@@ -259,3 +261,17 @@ it('hands a .qs on unread, told by content and unpacked', async () => {
   expect((await answer(TEXT_SAMPLES.gltf)).mesh.triangles).toHaveLength(12);
   expect(await answer('QSplat11')).toEqual({ format: 'qs', ...fileOf('a', 'QSplat11') });
 });
+
+it.each(['\r', '\n', '\r\n'])(
+  'streams a text PLY whose slices end on the start of the line break %j',
+  async (end) => {
+    // A line takes 1,024 bytes, so a slice of any larger power of two ends on the first byte of a break.
+    const lines = Array.from({ length: 2100 }, (_, at) =>
+      `${at} 0 0`.padEnd(at === 0 ? 1023 : 1024 - end.length),
+    );
+    const header = plyHeader('ascii', `element vertex ${lines.length}`, ...XYZ).replaceAll('\n', end);
+    const stream = await streamPly(rangesOf(fileOf('a.ply', header + lines.join(end) + end)));
+    const { positions } = await collectPoints(stream);
+    expect([...positions]).toEqual(lines.flatMap((_, at) => [at, 0, 0]));
+  },
+);

@@ -44,19 +44,25 @@ export interface PlyHeader {
   bodyStart: number;
 }
 
-const LF = 10;
-const CR = 13;
+const [TAB, SPACE] = [9, 32];
+export const [LF, CR] = [10, 13];
+/** The bit by which a small letter differs from its capital. */
+const LOWER_CASE = 32;
 const END_HEADER = Array.from('end_header', (letter) => letter.charCodeAt(0));
 
 /** The byte after the header's last line break, or -1 where the header is cut or is not in single bytes. */
 export function findBodyStart(bytes: Uint8Array): number {
+  // The break that began this line, or 0 once the line has had a word.
   let lineBreak = 0;
   for (let at = 0; at < bytes.length && bytes[at] !== 0; at++) {
     if (bytes[at] === LF || bytes[at] === CR) lineBreak = bytes[at];
-    if (bytes[at] <= 32 && lineBreak) continue;
-    if (lineBreak && END_HEADER.every((code, offset) => (bytes[at + offset] | 32) === (code | 32))) {
+    if (bytes[at] <= SPACE && lineBreak) continue;
+    if (
+      lineBreak &&
+      END_HEADER.every((code, offset) => (bytes[at + offset] | LOWER_CASE) === (code | LOWER_CASE))
+    ) {
       at += END_HEADER.length;
-      while (bytes[at] === 32 || bytes[at] === 9) at++;
+      while (bytes[at] === SPACE || bytes[at] === TAB) at++;
       // After a header whose lines end in a lone CR, an LF is data.
       return at + (bytes[at] === CR && bytes[at + 1] === LF && lineBreak !== CR ? 2 : 1);
     }

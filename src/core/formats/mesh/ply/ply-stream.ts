@@ -6,7 +6,7 @@ import { TextScanner } from '../../text.js';
 import { bytesOf } from './ply-blocks.js';
 import { openPlyBody } from './ply-body.js';
 import { isFaceElement } from './ply-faces.js';
-import { findBodyStart, readPlyHeader, type PlyElement, type PlyHeader } from './ply-header.js';
+import { CR, findBodyStart, LF, readPlyHeader, type PlyElement, type PlyHeader } from './ply-header.js';
 import { readVertices } from './ply-vertices.js';
 
 const LONGEST_HEADER = 1 << 16;
@@ -37,10 +37,8 @@ async function* textBatches(
   let [start, left, linesBefore] = [header.bodyStart, element.count, header.scanner.line];
   while (left > 0) {
     const slice = await file.read(start, start + TEXT_SLICE_BYTES);
-    const lastBreak = Math.max(
-      slice.lastIndexOf(10),
-      slice.lastIndexOf(13) < slice.length - 1 ? slice.lastIndexOf(13) : -1,
-    );
+    // A CR at the very end may be half of a CRLF.
+    const lastBreak = Math.max(slice.lastIndexOf(LF), slice.lastIndexOf(CR, -2));
     const bytes = start + slice.length < file.size ? slice.subarray(0, lastBreak + 1) : slice;
     if (bytes.length === 0)
       throw cutShort(file.name, `it ends after ${element.count - left} of ${element.count} vertex entries`);
@@ -66,10 +64,8 @@ export async function streamPly(file: RangedFile): Promise<PointStream | undefin
   if (element?.name !== 'vertex' || element.properties.some(({ lengthType }) => lengthType !== undefined))
     return undefined;
   const isText = header.encoding === 'ascii';
-  if (
-    bodyStart + element.count * (isText ? element.properties.length : bytesOf(element.properties)) >
-    file.size
-  )
+  const leastRowBytes = isText ? element.properties.length : bytesOf(element.properties);
+  if (bodyStart + element.count * leastRowBytes > file.size)
     throw cutShort(name, `it is too short for the ${element.count} vertex entries it declares`);
   const read: BatchReader = (part, bytes, count) =>
     readVertices(name, openPlyBody({ name, bytes }, part), { ...element, count }, { isCloud: true }).finish();
