@@ -56,6 +56,7 @@ export function* buildCornerTable(mesh: Mesh): Work<Pairing> {
   });
 
   const opposites = new Int32Array(triangles.length).fill(BORDER);
+  // For each higher end: the lower end of the last edge that led to it, and the first corner that faced that edge.
   const seenFrom = new Int32Array(heads.length).fill(-1);
   const seenBy = new Int32Array(heads.length);
   const nonManifold = new Set<number>();
@@ -97,6 +98,7 @@ export function* numberFans({ positions, triangles, opposites }: CornerTable): W
   const count = positions.length / 3;
   const fans = new Int32Array(triangles.length).fill(-1);
   const isUsed = new Uint8Array(count);
+  // A vertex's first fan keeps its number. Each further one is numbered after all vertices, and noted here.
   const repeated: number[] = [];
   const spread = (first: number, fan: number, turn: (corner: number) => number): void => {
     for (let corner = first; opposites[turn(corner)] !== BORDER;) {

@@ -29,7 +29,7 @@ export function areaNormal(
   out[2] = ux * vy - uy * vx;
 }
 
-/** Scales xyz to unit length and writes it to `out` at `at`. Nothing has no direction, and becomes +z. */
+/** Scales xyz to unit length and writes it to `out` at `at`. The zero vector becomes +z. */
 export function writeUnit(x: number, y: number, z: number, out: Float32Array, at: number): void {
   const length = Math.sqrt(x * x + y * y + z * z);
   out[at] = length > 0 ? x / length : 0;

@@ -13,7 +13,7 @@ export function isSoup(mesh: Mesh): boolean {
   return used.reduce((sum, flag) => sum + flag, 0) > triangleCount(mesh);
 }
 
-/** Numbers the distinct positions in order of first appearance. */
+/** Numbers the distinct positions in order of first appearance, by a hash table that is at most half full. */
 function findDistinct(positions: Float64Array): { numbers: Uint32Array; firsts: Uint32Array } {
   const count = positions.length / 3;
   const numbers = new Uint32Array(count);

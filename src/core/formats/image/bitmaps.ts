@@ -67,6 +67,8 @@ export function decodeBmp(file: InputFile): RgbaImage {
 const TGA_HEADER_BYTES = 18;
 const [TRUE_COLOR, GRAY, RUN_LENGTH] = [2, 3, 8];
 const LONGEST_RUN = 128;
+/** In the descriptor byte. */
+const [ALPHA_BIT_COUNT, TOP_FIRST] = [0xf, 0x20];
 
 /** Each packet is a count, then one pixel to repeat or that many pixels. */
 function unpackRuns(packed: Uint8Array, pixelBytes: number, size: number): Uint8Array {
@@ -94,7 +96,7 @@ export function decodeTga(file: InputFile): RgbaImage {
     bytes: type & RUN_LENGTH ? unpackRuns(stored, pixelBytes, rowBytes * size.height) : stored,
     pixelBytes,
     rowBytes,
-    isTopFirst: (descriptor & 0x20) !== 0,
-    hasAlpha: bitCount === 32 && (descriptor & 0xf) > 0,
+    isTopFirst: (descriptor & TOP_FIRST) !== 0,
+    hasAlpha: bitCount === 32 && (descriptor & ALPHA_BIT_COUNT) > 0,
   });
 }

@@ -18,15 +18,15 @@ export function detectImageFormat(bytes: Uint8Array): WebImageFormat | undefined
   return textAt(bytes, 0) === 'RIFF' && textAt(bytes, 8) === 'WEBP' ? 'webp' : undefined;
 }
 
-/** The markers C0 to CF start a frame, but for three that hold tables. */
-const startsFrame = (marker: number): boolean => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker);
+/** JPEG's SOF markers, which hold the size, are C0 to CF but for three that mean something else. */
+const isSofMarker = (marker: number): boolean => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker);
 
 function jpegSize(view: DataView): ImageSize {
   let at = 2;
   for (;;) {
     const marker = view.getUint8(at + 1);
     if (view.getUint8(at) !== 0xff || marker === 0xff) at++;
-    else if (startsFrame(marker)) return { width: view.getUint16(at + 7), height: view.getUint16(at + 5) };
+    else if (isSofMarker(marker)) return { width: view.getUint16(at + 7), height: view.getUint16(at + 5) };
     else at += 2 + view.getUint16(at + 2);
   }
 }

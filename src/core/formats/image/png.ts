@@ -5,6 +5,7 @@ import { viewOf } from '../archive/archives.js';
 import { cutShort, formatError } from '../file-errors.js';
 import type { InputFile } from '../source.js';
 
+/** At its best, deflate spends two bits on a run of 258 bytes. */
 const MOST_DEFLATE_RATIO = 1032;
 
 /** Pixels of 1, 2 or 4 bits share bytes, and each row starts a new one. */

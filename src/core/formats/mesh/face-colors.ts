@@ -1,12 +1,9 @@
 import { colorsFromCorners } from '../../geometry/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { Triangulation } from '../../geometry/triangulate.js';
-import { packColors } from './mesh-parts.js';
+import { packColorsOrWhite } from './mesh-parts.js';
 
-/**
- * A mesh's colours, from one colour for each of the file's faces, scaled as `packColors` does. A face without one,
- * which has NaN, is white.
- */
+/** A mesh's colours, from one colour for each of the file's faces. A face without one has NaN. */
 export function colorsOfFaces(
   faceColors: Float32Array,
   { triangles, triangleFaces }: Triangulation,
@@ -14,9 +11,7 @@ export function colorsOfFaces(
   leastScale?: 1 | 255,
 ): Pick<Mesh, 'colors' | 'cornerColors'> {
   if (triangles.length === 0 || faceColors.every(Number.isNaN)) return {};
-  const bytes = packColors(faceColors, leastScale).map((byte, at) =>
-    Number.isNaN(faceColors[at]) ? 255 : byte,
-  );
+  const bytes = packColorsOrWhite(faceColors, leastScale);
   const cornerColors = new Uint8Array(3 * triangles.length).map((_, at) => {
     const triangle = Math.floor(at / 9);
     return bytes[3 * (triangleFaces?.[triangle] ?? triangle) + (at % 3)];

@@ -1,4 +1,4 @@
-// Tells a model's format.
+// Tells a model's format from its first bytes and its name.
 import type { InputFile } from '../source.js';
 import { decodeText, peekText } from '../text.js';
 import { extensionOf } from '../archive/unpack.js';
@@ -7,6 +7,9 @@ import { TABLE_EXTENSIONS } from './mesh-file.js';
 import { hasBinaryStlSize } from './stl.js';
 
 export type DetectedFormat = 'ply' | 'obj' | 'stl' | 'off' | 'smf' | 'gltf' | 'qs' | 'las' | 'pcd' | 'points';
+
+/** Comments may come first, so the first lines alone are not enough. A longer head only costs time. */
+const HEAD_LENGTH = 16_384;
 
 /** Both are lines of `v` and `f`, so it takes a line that only one of them has, or else the extension. */
 function tellObjFromSmf(file: InputFile, head: string): 'obj' | 'smf' {
@@ -20,18 +23,17 @@ function tellObjFromSmf(file: InputFile, head: string): 'obj' | 'smf' {
 
 /** Text has no signature, so it takes a fitting extension, or none and some line of three numbers. */
 function isTableOfPoints(extension: string, head: string): boolean {
-  if (
-    /^[\s"]*(ncols|nrows|cellsize)\b/im.test(head) ||
-    /[^\P{Cc}\s]/u.test(head.slice(0, 1024).replace('\x1a', ''))
-  )
-    return false;
+  const isGrid = /^[\s"]*(ncols|nrows|cellsize)\b/im.test(head);
+  // DOS ends a text with the control character 1A.
+  const isBinary = /[^\P{Cc}\s]/u.test(head.slice(0, 1024).replace('\x1a', ''));
+  if (isGrid || isBinary) return false;
   if (extension === '' || extension === 'txt') return /(\d"?[ \t,;|]+"?[-+.\deE]*){2}\d/.test(head);
   return ['pts', 'xyzrgb', 'xyzn', ...TABLE_EXTENSIONS].includes(extension);
 }
 
 /** By content where that is telling, and else by extension. Undefined for anything that is no model. */
 export function detectMeshFormat(file: InputFile): DetectedFormat | undefined {
-  const head = peekText(file, 16_384);
+  const head = peekText(file, HEAD_LENGTH);
   const extension = extensionOf(file.name);
   if (hasBinaryStlSize(file)) return 'stl';
   if (head.startsWith('QSplat')) return 'qs';

@@ -75,7 +75,7 @@ export class PolygonList {
   }
 }
 
-/** How many more there are after the first of some names, for a warning. */
+/** For a warning: the first of some names, and how many more there are. */
 export const firstAndMore = (names: string[]): string =>
   quote(names[0]) + (names.length > 1 ? ` and ${names.length - 1} more` : '');
 
@@ -89,6 +89,10 @@ export function packColors(values: ArrayLike<number>, leastScale: 1 | 255 = 1): 
   for (let at = 0; at < values.length; at++) bytes[at] = (values[at] * 255) / scale;
   return new Uint8Array(bytes.buffer);
 }
+
+/** Like `packColors`, where NaN stands for a colour that the file does not give, and becomes white. */
+export const packColorsOrWhite = (values: Float32Array, leastScale?: 1 | 255): Uint8Array =>
+  packColors(values, leastScale).map((byte, at) => (Number.isNaN(values[at]) ? 255 : byte));
 
 /** Normalises in place, and puts 0 0 0 for a normal that is unusable. Undefined if all are. */
 export function unitNormals(normals: Float32Array): Float32Array | undefined {

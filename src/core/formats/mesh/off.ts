@@ -1,7 +1,7 @@
 // Geomview's Object File Format, with its variants for normals (NOFF), colours (COFF) and textures (STOFF).
 import { FigureError } from '../../errors.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { triangulateFaces } from '../../geometry/triangulate.js';
+import { triangulateFaces, type Polygons } from '../../geometry/triangulate.js';
 import { colorsOfFaces } from './face-colors.js';
 import { cutShort } from '../file-errors.js';
 import type { ParsedMesh } from './mesh-file.js';
@@ -44,6 +44,7 @@ function readHeader(scanner: TextScanner): OffHeader {
   if (vertexCount < 0 || faceCount < 0)
     throw scanner.error('the counts of vertices and faces cannot be negative.');
   checkVertexCount(scanner.name, vertexCount);
+  // A number takes at least a digit and a space, and a vertex has three.
   if (6 * vertexCount + 2 * faceCount > scanner.text.length) {
     throw cutShort(
       scanner.name,
@@ -83,14 +84,15 @@ function readFaceColor(scanner: TextScanner): number[] | undefined {
   return color.length === 3 ? color : undefined;
 }
 
-export function readOff(file: InputFile): ParsedMesh {
-  const scanner = new TextScanner(file);
-  const header = readHeader(scanner);
-  const { vertexCount, faceCount } = header;
-  const vertices = readVertices(scanner, header);
+/** The polygons of three corners or more, and a colour or NaNs for each if they are wanted. */
+function readFaces(
+  scanner: TextScanner,
+  { vertexCount, faceCount }: OffHeader,
+  wantsColors: boolean,
+): Polygons & { colors: Float32Array } {
   const corners = new NumberList(Uint32Array);
   const ends = new NumberList(Uint32Array);
-  const faceColors = new NumberList(Float32Array);
+  const colors = new NumberList(Float32Array);
   for (let face = 0; face < faceCount; face++) {
     startRow(scanner, face, faceCount, 'faces');
     const size = scanner.integer();
@@ -104,20 +106,29 @@ export function readOff(file: InputFile): ParsedMesh {
     }
     if (size < 3) continue;
     ends.push(corners.length);
-    const color = !vertices.colors && scanner.hasWord() && readFaceColor(scanner);
-    for (const value of color || NO_COLOR) faceColors.push(value);
+    const color = wantsColors && scanner.hasWord() && readFaceColor(scanner);
+    for (const value of color || NO_COLOR) colors.push(value);
   }
+  return { corners: corners.toArray(), ends: ends.toArray(), colors: colors.toArray() };
+}
+
+export function readOff(file: InputFile): ParsedMesh {
+  const scanner = new TextScanner(file);
+  const header = readHeader(scanner);
+  const vertices = readVertices(scanner, header);
+  const faces = readFaces(scanner, header, !vertices.colors);
   // Some writers list the edges last, as pairs. Anything longer is a face or a vertex that was not counted.
   if (scanner.nextLine() && /^([\d.e+-]+\s+){2}[\d.+-]/i.test(scanner.rest())) {
     throw scanner.error(
       'there is more data than the header declares. Correct its counts of vertices and faces.',
     );
   }
-  const cut = triangulateFaces(vertices.positions, { corners: corners.toArray(), ends: ends.toArray() });
+  const triangulation = triangulateFaces(vertices.positions, faces);
+  const { triangles, triangleFaces } = triangulation;
   return {
     format: 'off',
-    mesh: { ...vertices, ...colorsOfFaces(faceColors.toArray(), cut, vertexCount), triangles: cut.triangles },
-    triangleFaces: cut.triangleFaces,
-    warnings: skippedFacesWarning(faceCount - ends.length),
+    mesh: { ...vertices, ...colorsOfFaces(faces.colors, triangulation, header.vertexCount), triangles },
+    triangleFaces,
+    warnings: skippedFacesWarning(header.faceCount - faces.ends.length),
   };
 }

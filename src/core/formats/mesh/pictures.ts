@@ -41,6 +41,21 @@ async function decodeWithin({ file, format }: Found, mostPixels: number): Promis
   return { image, encoded: { mimeType: `image/${format}`, bytes: file.bytes.slice() } };
 }
 
+function warningsFor(missing: string[], faults: string[], wereReduced: boolean): string[] {
+  const warnings: string[] = [];
+  if (missing.length > 0) {
+    warnings.push(
+      `Textures were not found, and their surfaces have a plain colour: ${firstAndMore(missing.sort())}. Put them beside the model, or open all together.`,
+    );
+  }
+  if (faults.length > 0) {
+    const count = faults.length > 1 ? `${faults.length} textures were` : 'A texture was';
+    warnings.push(`${count} replaced by a plain colour. ${faults.sort()[0]}`);
+  }
+  if (wereReduced) warnings.push('The largest textures were reduced, to 134 million pixels in all.');
+  return warnings;
+}
+
 export async function loadPictures(
   opened: OpenedSource,
   sources: Iterable<PictureSource>,
@@ -56,11 +71,15 @@ export async function loadPictures(
   async function find(source: PictureSource): Promise<Found[]> {
     try {
       const file = typeof source === 'string' ? await opened.findCompanion(source) : source;
-      if (!file) return (missing.push(source as string), []);
+      if (!file) {
+        missing.push(source as string);
+        return [];
+      }
       const format = imageFormatOf(file);
       return [{ source, file, format, pixelCount: checkedPixelCount(file, format) }];
     } catch (thrown) {
-      return (note(source, thrown), []);
+      note(source, thrown);
+      return [];
     }
   }
 
@@ -74,16 +93,5 @@ export async function loadPictures(
     );
   }
 
-  const warnings: string[] = [];
-  if (missing.length > 0) {
-    warnings.push(
-      `Textures were not found, and their surfaces have a plain colour: ${firstAndMore(missing.sort())}. Put them beside the model, or open all together.`,
-    );
-  }
-  if (faults.length > 0) {
-    const count = faults.length > 1 ? `${faults.length} textures were` : 'A texture was';
-    warnings.push(`${count} replaced by a plain colour. ${faults.sort()[0]}`);
-  }
-  if (share < Infinity) warnings.push('The largest textures were reduced, to 134 million pixels in all.');
-  return { pictures, warnings };
+  return { pictures, warnings: warningsFor(missing, faults, share < Infinity) };
 }

@@ -172,15 +172,15 @@ class SmfParser {
     const colors = perVertex('c');
     this.#warnings.push(...skippedFacesWarning(this.#polygons.skipped));
     const polygons = this.#polygons.finish(positions.length / 3);
-    const cut = this.#triangulate(positions, polygons, hasContractions);
+    const triangulation = this.#triangulate(positions, polygons, hasContractions);
     const given = this.#attributes.c.toArray();
     const isPerFace = this.#bindings.get('c') === 'face' && given.length === 3 * polygons.ends.length;
     return {
       positions,
-      triangles: cut.triangles,
+      triangles: triangulation.triangles,
       normals: normals && unitNormals(normals),
       colors: colors && packColors(colors),
-      ...(isPerFace && colorsOfFaces(given, cut, positions.length / 3)),
+      ...(isPerFace && colorsOfFaces(given, triangulation, positions.length / 3)),
     };
   }
 
@@ -194,7 +194,7 @@ class SmfParser {
     const triangles = new NumberList(Uint32Array);
     let dropped = 0;
     ends.forEach((end, index) => {
-      const polygon = corners.subarray(index && ends[index - 1], end);
+      const polygon = corners.subarray(ends[index - 1] ?? 0, end);
       // QSlim gives such a face no number, and its contractions count on that.
       if (polygon.length > 4 && hasContractions) return void dropped++;
       const split = polygon.length === 4 ? splitQuad : triangulatePolygon;

@@ -37,7 +37,7 @@ export async function readAccessor(gltf: GltfFile, index: number): Promise<Attri
   const accessor = json.accessors![index];
   const { count, sparse, componentType } = accessor;
   const size = SIZES[accessor.type];
-  const excessive = (): Error =>
+  const tooMuchData = (): Error =>
     formatError(name, `accessor ${index} declares more data than the file holds. Export it again.`);
 
   async function read(
@@ -48,7 +48,7 @@ export async function readAccessor(gltf: GltfFile, index: number): Promise<Attri
   ): Promise<Attribute['values']> {
     const type = COMPONENT_TYPES[componentType];
     const Values = type === NumberType.Uint32 ? Uint32Array : Float32Array;
-    if (!isCount(count)) throw excessive();
+    if (!isCount(count)) throw tooMuchData();
     if (bufferView === undefined) {
       // It is all zeros, but for its sparse values.
       checkVertexCount(name, count);
@@ -58,7 +58,7 @@ export async function readAccessor(gltf: GltfFile, index: number): Promise<Attri
     const elementBytes = size * TYPE_BYTES[type];
     const rowBytes = json.bufferViews![bufferView].byteStride || elementBytes;
     const end = byteOffset + (count - 1) * rowBytes + elementBytes;
-    if (!(isCount(byteOffset) && rowBytes >= elementBytes && end <= bytes.length)) throw excessive();
+    if (!(isCount(byteOffset) && rowBytes >= elementBytes && end <= bytes.length)) throw tooMuchData();
     const values = new Values(count * size);
     for (let part = 0; part < size; part++) {
       const start = byteOffset + part * TYPE_BYTES[type];

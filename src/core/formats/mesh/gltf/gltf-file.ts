@@ -15,6 +15,7 @@ const READABLE_EXTENSION =
 const oldVersion = (name: string): FigureError =>
   new FigureError('unsupported', `${name} is not in version 2 of glTF. Export it again as glTF 2.0.`);
 
+/** A GLB has a header of 12 bytes, and then the chunks of its JSON and its buffer, each after 8 of its own. */
 function splitGlb({ name, bytes }: InputFile): Uint8Array[] {
   const view = viewOf(bytes);
   if (bytes.length < 20) throw cutShort(name, 'it ends inside its header');
@@ -63,7 +64,7 @@ export function resolveUri(uri: string): Uint8Array | string {
 
 export const isCount = (value: number): boolean => Number.isInteger(value) && value >= 0;
 
-export const extensionOf = <Extension>(
+export const gltfExtension = <Extension>(
   owner: GLTF.IProperty | undefined,
   name: string,
 ): Extension | undefined => owner?.extensions?.[name] as Extension | undefined;
@@ -104,8 +105,8 @@ export function openGltf({ file, findCompanion }: OpenedSource): GltfFile {
   const view = cached(async (index): Promise<Uint8Array> => {
     const plain = json.bufferViews![index];
     const packed =
-      extensionOf<MeshoptView>(plain, 'EXT_meshopt_compression') ??
-      extensionOf<MeshoptView>(plain, 'KHR_meshopt_compression');
+      gltfExtension<MeshoptView>(plain, 'EXT_meshopt_compression') ??
+      gltfExtension<MeshoptView>(plain, 'KHR_meshopt_compression');
     const { buffer: bufferIndex, byteOffset = 0, byteLength } = packed ?? plain;
     const whole = await buffer(bufferIndex);
     if (!isCount(byteOffset) || !(byteOffset + byteLength <= whole.length))

@@ -5,7 +5,7 @@ import { makeMaterial, type Material } from '../../../geometry/material.js';
 import { clamp, type Vec3 } from '../../../geometry/vector.js';
 import type { OpenedSource } from '../../archive/unpack.js';
 import { loadPictures, type Picture, type PictureSource } from '../pictures.js';
-import { cached, extensionOf, resolveUri, type GltfFile } from './gltf-file.js';
+import { cached, gltfExtension, resolveUri, type GltfFile } from './gltf-file.js';
 
 /** Which attribute a texture is read by, and the 2 × 3 matrix, by rows, that takes it to the texture. */
 export interface UvMapping {
@@ -35,7 +35,7 @@ const NEAREST = 9728;
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
 
 const specularGlossinessOf = (definition: GLTF.IMaterial): SpecularGlossiness | undefined =>
-  extensionOf(definition, 'KHR_materials_pbrSpecularGlossiness');
+  gltfExtension(definition, 'KHR_materials_pbrSpecularGlossiness');
 
 const baseTextureOf = (definition: GLTF.IMaterial): GLTF.ITextureInfo | undefined =>
   specularGlossinessOf(definition)?.diffuseTexture ?? definition.pbrMetallicRoughness?.baseColorTexture;
@@ -48,7 +48,7 @@ const colorOr = (values: number[] | undefined, usual: number): Vec3 =>
   [0, 1, 2].map((channel) => Math.max(0, numberOr(values?.[channel], usual))) as Vec3;
 
 function mappingOf(info: GLTF.ITextureInfo): UvMapping {
-  const transform = extensionOf<TextureTransform>(info, 'KHR_texture_transform') ?? {};
+  const transform = gltfExtension<TextureTransform>(info, 'KHR_texture_transform') ?? {};
   const { offset = [0, 0], rotation = 0, scale = [1, 1], texCoord = info.texCoord ?? 0 } = transform;
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   return {
@@ -60,7 +60,7 @@ function mappingOf(info: GLTF.ITextureInfo): UvMapping {
 /** Of the images that a texture offers, the one that we can decode most cheaply. */
 function imageIndexOf(texture: GLTF.ITexture | undefined): number | undefined {
   const offered = ['EXT_texture_webp', 'KHR_texture_basisu', 'EXT_texture_avif', 'MSFT_texture_dds'];
-  const others = offered.map((name) => extensionOf<{ source?: number }>(texture, name)?.source);
+  const others = offered.map((name) => gltfExtension<{ source?: number }>(texture, name)?.source);
   return texture?.source ?? others.find((source) => source !== undefined);
 }
 
@@ -69,7 +69,7 @@ function factorsOf(definition: GLTF.IMaterial, index: number): Material {
   const glossy = specularGlossinessOf(definition);
   const base = glossy ? glossy.diffuseFactor : pbr.baseColorFactor;
   const extension = (suffix: string): Record<string, unknown> | undefined =>
-    extensionOf(definition, `KHR_materials_${suffix}`);
+    gltfExtension(definition, `KHR_materials_${suffix}`);
   const strength = Math.max(0, numberOr(extension('emissive_strength')?.emissiveStrength, 1));
   // With a metalness map, which we do not read, the factor is only a bound, and is nearly always 1.
   const isMapped = glossy !== undefined || pbr.metallicRoughnessTexture !== undefined;

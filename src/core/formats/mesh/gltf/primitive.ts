@@ -6,7 +6,7 @@ import { formatError } from '../../file-errors.js';
 import { checkVertexCount, indexOutOfRange } from '../mesh-parts.js';
 import { countOf, normalize, readAccessor, type Attribute } from './accessors.js';
 import { loadDraco, type DracoPrimitive } from './compression.js';
-import { cached, extensionOf, type GltfFile } from './gltf-file.js';
+import { cached, gltfExtension, type GltfFile } from './gltf-file.js';
 
 export const enum Mode {
   Points = 0,
@@ -101,7 +101,7 @@ export class PrimitiveReader {
   }
 
   async #readStored(definition: GLTF.IMeshPrimitive): Promise<Stored> {
-    const draco = extensionOf<DracoPrimitive>(definition, 'KHR_draco_mesh_compression');
+    const draco = gltfExtension<DracoPrimitive>(definition, 'KHR_draco_mesh_compression');
     const stored: Stored = draco ? await this.#decodeDraco(definition, draco) : { attributes: {} };
     for (const key of usedOf(definition.attributes))
       stored.attributes[key] ??= await this.accessor(definition.attributes[key]);

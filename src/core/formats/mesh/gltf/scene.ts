@@ -4,7 +4,7 @@ import { compose, fromTrs, IDENTITY, type Affine } from '../../../geometry/affin
 import type { PunctualLight, SceneCamera } from '../../../geometry/mesh.js';
 import { normalize, scale, toDegrees, type Vec3 } from '../../../geometry/vector.js';
 import { countOf, type Attribute } from './accessors.js';
-import { extensionOf } from './gltf-file.js';
+import { gltfExtension } from './gltf-file.js';
 import type { AccessorReader } from './primitive.js';
 
 export interface PlacedNode {
@@ -27,7 +27,7 @@ export function placeNodes({
     if (placed.has(index)) return;
     const node = nodes[index];
     const local = node.matrix ?? fromTrs(node.translation, node.rotation, node.scale);
-    const hides = extensionOf<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
+    const hides = gltfExtension<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
     placed.set(index, {
       node,
       world: parent ? compose(parent.world, local) : local,
@@ -50,7 +50,7 @@ export async function instancesOf(
   { node, world }: PlacedNode,
   accessor: AccessorReader,
 ): Promise<{ count: number; at(index: number): Affine }> {
-  const given = extensionOf<{ attributes: Record<string, number> }>(
+  const given = gltfExtension<{ attributes: Record<string, number> }>(
     node,
     'EXT_mesh_gpu_instancing',
   )?.attributes;
@@ -91,9 +91,10 @@ interface LightDefinition extends Partial<Pick<PunctualLight, 'name' | 'color' |
 }
 
 export function listLights(json: GLTF.IGLTF, placed: PlacedNode[]): PunctualLight[] {
-  const definitions = extensionOf<{ lights: LightDefinition[] }>(json, 'KHR_lights_punctual')?.lights ?? [];
+  const definitions = gltfExtension<{ lights: LightDefinition[] }>(json, 'KHR_lights_punctual')?.lights ?? [];
   return placed.flatMap(({ node, world, visible }) => {
-    const definition = definitions[extensionOf<{ light: number }>(node, 'KHR_lights_punctual')?.light ?? -1];
+    const definition =
+      definitions[gltfExtension<{ light: number }>(node, 'KHR_lights_punctual')?.light ?? -1];
     if (!visible || !['point', 'spot', 'directional'].includes(definition?.type)) return [];
     const { type, name = node.name ?? '', color = [1, 1, 1], intensity = 1, range, spot = {} } = definition;
     const { innerConeAngle = 0, outerConeAngle = Math.PI / 4 } = spot;

@@ -48,7 +48,7 @@ function withAlphaOf(texture: Texture | undefined, mask: Texture, color: Vec3): 
   return { image: { width, height, data }, wrap: (texture ?? mask).wrap };
 }
 
-function plainLook(mtl: Partial<MtlMaterial>, emits: boolean): Partial<Material> {
+function untexturedSurface(mtl: Partial<MtlMaterial>, emits: boolean): Partial<Material> {
   const { diffuse, specular = BLACK, illumination = 0 } = mtl;
   const isDark = Math.max(...(diffuse ?? BLACK)) < NEARLY_BLACK;
   if (REFRACTING_MODELS.includes(illumination) && opacityOf(mtl) === 1 && isDark)
@@ -92,7 +92,7 @@ export function materialOfMtl(
     // `map_Kd` replaces `Kd`: exporters write anything from black to white beside it.
     ...(texture
       ? { color: hasUvs ? WHITE : times(WHITE, texture) }
-      : plainLook(mtl, Math.max(...emission) > 0)),
+      : untexturedSurface(mtl, Math.max(...emission) > 0)),
   });
   if (!hasUvs) return material;
   if (!mask) return { ...material, texture, emissionTexture };

@@ -6,7 +6,7 @@ import type { InputFile } from '../../source.js';
 import { TextScanner } from '../../text.js';
 import {
   checkVertexCount,
-  packColors,
+  packColorsOrWhite,
   PolygonList,
   skippedFacesWarning,
   type NumberedPolygons,
@@ -183,8 +183,7 @@ class ObjParser {
   /** Vertices without a colour, in a file where others have one, are white. */
   #vertexColors(): Uint8Array {
     while (this.#colors.length < this.#positions.length) this.#colors.push(NaN);
-    const values = this.#colors.toArray();
-    return packColors(values).map((byte, at) => (Number.isNaN(values[at]) ? 255 : byte));
+    return packColorsOrWhite(this.#colors.toArray());
   }
 }
 

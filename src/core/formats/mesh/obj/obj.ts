@@ -31,14 +31,14 @@ function atCorners(
 
 function normalsOf(
   { normals, positions }: ObjFile,
-  cut: Triangulation,
+  triangulation: Triangulation,
 ): Pick<Mesh, 'normals' | 'cornerNormals'> {
   if (normals.values.length === 0) return {};
-  if (cut.triangles.length === 0)
+  if (triangulation.triangles.length === 0)
     return normals.values.length === positions.length ? { normals: unitNormals(normals.values) } : {};
-  const cornerNormals = unitNormals(atCorners(normals, 3, cut));
+  const cornerNormals = unitNormals(atCorners(normals, 3, triangulation));
   if (!cornerNormals) return {};
-  const { means, differ } = mergeNormals(cornerNormals, cut.triangles, positions.length / 3);
+  const { means, differ } = mergeNormals(cornerNormals, triangulation.triangles, positions.length / 3);
   return { normals: means, cornerNormals: differ ? cornerNormals : undefined };
 }
 
@@ -106,18 +106,20 @@ function placeUvs(
 async function readMaterials(
   opened: OpenedSource,
   obj: ObjFile,
-  cut: Triangulation,
+  triangulation: Triangulation,
 ): Promise<{ surface: Partial<Mesh>; warnings: string[]; errors: FigureError[] }> {
   const libraries = await readLibraries(opened, obj.materialLibraries);
   const { used, faceMaterials, warnings } = resolveUses(obj, libraries);
   if (libraries.defined.length === 0) return { surface: {}, warnings, errors: libraries.errors };
-  const triangleMaterials = cut.triangleFaces ? gather(faceMaterials, cut.triangleFaces, 1) : faceMaterials;
+  const triangleMaterials = triangulation.triangleFaces
+    ? gather(faceMaterials, triangulation.triangleFaces, 1)
+    : faceMaterials;
   const maps = used.flatMap((mtl) => [mtl.diffuseMap, mtl.emissiveMap, mtl.dissolveMap]);
   const loaded = await loadPictures(
     opened,
     maps.flatMap((map) => map?.path ?? []),
   );
-  const uvs = loaded.pictures.size > 0 ? atCorners(obj.uvs, 2, cut) : undefined;
+  const uvs = loaded.pictures.size > 0 ? atCorners(obj.uvs, 2, triangulation) : undefined;
   const mapped = new Set(triangleMaterials.filter((_, triangle) => Number.isFinite(uvs?.[6 * triangle])));
   const materials = used.map((mtl, index) => materialOfMtl(mtl, loaded.pictures, mapped.has(index)));
   // Nobody exports a model that cannot be seen: that exporter means `d 0` as "no transparency".
@@ -139,14 +141,22 @@ export async function readObj(
 ): Promise<ObjModel> {
   const obj = parseObj(opened.file);
   const { positions, colors, polygons } = obj;
-  const cut = triangulateFaces(positions, polygons);
-  const { triangles, triangleFaces } = cut;
+  const triangulation = triangulateFaces(positions, polygons);
+  const { triangles, triangleFaces } = triangulation;
   const namesMaterials = obj.materialUses.length > 0 || obj.materialLibraries.length > 0;
   const read =
-    materials && namesMaterials && triangles.length > 0 ? await readMaterials(opened, obj, cut) : undefined;
+    materials && namesMaterials && triangles.length > 0
+      ? await readMaterials(opened, obj, triangulation)
+      : undefined;
   return {
     format: 'obj',
-    mesh: preferDetailedColors({ positions, triangles, colors, ...normalsOf(obj, cut), ...read?.surface }),
+    mesh: preferDetailedColors({
+      positions,
+      triangles,
+      colors,
+      ...normalsOf(obj, triangulation),
+      ...read?.surface,
+    }),
     triangleFaces,
     polygons,
     materialErrors: read?.errors ?? [],

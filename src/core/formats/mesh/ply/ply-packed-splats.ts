@@ -54,6 +54,7 @@ export function readPackedSplats(name: string, body: PlyBody, [chunks, splats]: 
   for (let splat = 0; splat < count; splat++) {
     const chunk = places.length * Math.floor(splat / CHUNK_SPLATS);
     const [position, color] = [packed[2 * splat], packed[2 * splat + 1]];
+    // A position has 11, 10 and 11 bits, and a colour has a byte each for red, green, blue and opacity.
     positions[3 * splat] = within(chunk, share(position, 21, 11));
     positions[3 * splat + 1] = within(chunk + 1, share(position, 11, 10));
     positions[3 * splat + 2] = within(chunk + 2, share(position, 0, 11));

@@ -71,9 +71,9 @@ export async function readPly(
   const { textureFiles } = header;
   const { points, uvs, faces } = readElements(opened.file, header, materials && textureFiles.length > 0);
   const polygons = faces.finish();
-  const cut: Triangulation =
+  const triangulation: Triangulation =
     polygons instanceof Uint32Array ? { triangles: polygons } : triangulateFaces(points.positions, polygons);
-  const { triangles, triangleFaces } = cut;
+  const { triangles, triangleFaces } = triangulation;
 
   const faceColors = faces.colors.toArray();
   // MeshLab writes both kinds of colour, and leaves the unused kind all alike.
@@ -81,9 +81,10 @@ export async function readPly(
   const mesh: Mesh = {
     ...points,
     triangles,
-    ...(usesFaceColors && colorsOfFaces(faceColors, cut, points.positions.length / 3, faces.leastColorScale)),
+    ...(usesFaceColors &&
+      colorsOfFaces(faceColors, triangulation, points.positions.length / 3, faces.leastColorScale)),
   };
-  const cornerUvs = uvsAtCorners(uvs, faces, cut);
+  const cornerUvs = uvsAtCorners(uvs, faces, triangulation);
   const textureNumbers = faces.textureNumbers.toArray();
   const textureOf = (triangle: number): number => textureNumbers[triangleFaces?.[triangle] ?? triangle] ?? 0;
   const textured = cornerUvs && (await readPlyTextures(opened, textureFiles, cornerUvs, textureOf));

@@ -6,6 +6,10 @@ const UNSIGNED_INT = 5125;
 const VERTEX_DATA = 34962;
 const INDEX_DATA = 34963;
 
+/** The file's header of 12 bytes and the JSON chunk's of 8 come before the JSON, and the buffer chunk's after it. */
+const JSON_START = 20;
+const CHUNK_HEADER_BYTES = 8;
+
 const padded = (byteLength: number): number => 4 * Math.ceil(byteLength / 4);
 
 /** Each method adds an array, and returns the index by which the JSON refers to it. */
@@ -46,18 +50,18 @@ export class GlbData {
     const json = encoder.encode(
       JSON.stringify({ ...description, accessors: this.#accessors, bufferViews: this.#bufferViews, buffers }),
     );
-    const jsonLength = padded(json.length);
-    const bytes = new Uint8Array(28 + jsonLength + this.#byteLength);
+    const jsonEnd = JSON_START + padded(json.length);
+    const bytes = new Uint8Array(jsonEnd + CHUNK_HEADER_BYTES + this.#byteLength);
     const view = new DataView(bytes.buffer);
     bytes.set(encoder.encode('glTF'));
     view.setUint32(4, 2, true);
     view.setUint32(8, bytes.length, true);
-    view.setUint32(12, jsonLength, true);
+    view.setUint32(12, jsonEnd - JSON_START, true);
     bytes.set(encoder.encode('JSON'), 16);
-    bytes.fill(' '.charCodeAt(0), 20, 20 + jsonLength).set(json, 20);
-    view.setUint32(20 + jsonLength, this.#byteLength, true);
-    bytes.set(encoder.encode('BIN'), 24 + jsonLength);
-    let at = 28 + jsonLength;
+    bytes.fill(' '.charCodeAt(0), JSON_START, jsonEnd).set(json, JSON_START);
+    view.setUint32(jsonEnd, this.#byteLength, true);
+    bytes.set(encoder.encode('BIN'), jsonEnd + 4);
+    let at = jsonEnd + CHUNK_HEADER_BYTES;
     for (const { buffer, byteOffset, byteLength } of this.#arrays) {
       bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
       at += padded(byteLength);

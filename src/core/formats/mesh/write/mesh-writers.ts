@@ -16,8 +16,8 @@ function* lines({ length }: ArrayLike<number>, line: (at: number) => string): Ge
 const three = (values: ArrayLike<number>, at: number, offset = 0): string =>
   `${values[at] + offset} ${values[at + 1] + offset} ${values[at + 2] + offset}`;
 
-/** Four decimals tell all bytes apart. */
-const SHARE_OF_BYTE = Array.from({ length: 256 }, (_, byte) => Number((byte / 255).toFixed(4)));
+/** Each byte as a share of 255, with the four decimals that tell them all apart. */
+export const SHARE_OF_BYTE = Array.from({ length: 256 }, (_, byte) => Number((byte / 255).toFixed(4)));
 
 /** A surface with colour gets it at its vertices, as `v x y z r g b`. */
 export function* writeObj(mesh: Mesh): Generator<string> {
