@@ -33,9 +33,9 @@ interface RefineOptions extends CommonOptions {
 }
 
 function printTable(measurements: Measurements): void {
-  const rows = CAMERA_PATHS.map((flight) => {
-    const { ms, splits, collapses, triangles } = measurements[flight];
-    return [flight, ms.toFixed(3), splits.toFixed(1), collapses.toFixed(1), triangles.toFixed(0)];
+  const rows = CAMERA_PATHS.map((path) => {
+    const { ms, splits, collapses, triangles } = measurements[path];
+    return [path, ms.toFixed(3), splits.toFixed(1), collapses.toFixed(1), triangles.toFixed(0)];
   });
   for (const [name, ...cells] of [['path', ...COSTS], ...rows])
     console.log(name.padEnd(7) + cells.map((cell) => cell.padStart(11)).join(''));

@@ -3,14 +3,15 @@ import { FigureError } from '../core/errors.js';
 import { writeObj } from '../core/formats/mesh/write/mesh-writers.js';
 import { writeModelGlb } from '../core/formats/mesh/write/model-glb.js';
 import { writePly } from '../core/formats/mesh/write/ply-writer.js';
-import { checkMmfSize, writeMmf } from '../core/formats/mmf/mmf-writer.js';
+import { checkMmfSize } from '../core/formats/mmf/mmf-size.js';
+import { writeMmf } from '../core/formats/mmf/mmf-writer.js';
 import { readMesh } from '../core/formats/read-mesh.js';
 import { triangleCount, vertexCount, type Mesh } from '../core/geometry/mesh.js';
 import { LIMITS } from '../core/limits.js';
 import { reduceMesh } from '../core/refine/simplify/reduce.js';
 import { simplify } from '../core/refine/simplify.js';
 import { faceLists } from '../core/refine/simplify/replay.js';
-import { checkRefinable } from '../core/refine/simplify/sequence.js';
+import { checkRefinable, type Sequence } from '../core/refine/simplify/sequence.js';
 import {
   finishWithProgress,
   numberBetween,
@@ -48,15 +49,19 @@ const MODEL_FORMATS: Record<string, ModelFormat> = {
   '.obj': { write: (mesh) => [...writeObj(mesh)], limit: LIMITS.textBytes, vertexBytes: 90, faceBytes: 29 },
 };
 
+/** The count of faces that we suggest aims at this share of the limit, which leaves room for rounding it. */
+const SUGGESTED_SHARE = 0.9;
+
 function checkSize(path: string, { limit }: ModelFormat, bytes: number, faces: number): void {
   if (bytes <= limit) return;
-  const fitting = Number(((0.9 * faces * limit) / bytes).toPrecision(2));
+  const fitting = Number(((SUGGESTED_SHARE * faces * limit) / bytes).toPrecision(2));
   throw new FigureError(
     'limit',
     `${path} could take ${Math.ceil(bytes / 1e6)} MB, and above ${limit / 1e6} MB it cannot be read back. Use --faces ${fitting}, or write a PLY.`,
   );
 }
 
+/** Refuses a model that could not be read back, before any work is spent on it. */
 function checkModel(path: string, format: ModelFormat, mesh: Mesh, faces: number): void {
   const kept = Math.min(faces, triangleCount(mesh));
   const vertices = Math.min(3 * kept, (vertexCount(mesh) * kept) / triangleCount(mesh));
@@ -65,13 +70,14 @@ function checkModel(path: string, format: ModelFormat, mesh: Mesh, faces: number
 
 function writeModel(path: string, format: ModelFormat, mesh: Mesh): Promise<void> {
   const pieces = format.write(mesh);
-  checkSize(
-    path,
-    format,
-    pieces.reduce((bytes, { length }) => bytes + length, 0),
-    triangleCount(mesh),
-  );
+  const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
+  checkSize(path, format, bytes, triangleCount(mesh));
   return writeAtomically(path, pieces);
+}
+
+function writeContractions(path: string, name: string, mesh: Mesh, sequence: Sequence): Promise<void> {
+  const lists = finishWithProgress(faceLists(mesh, sequence, name));
+  return writeAtomically(path, finishWithProgress(writeMmf(mesh, { ...sequence, ...lists }, name)));
 }
 
 async function run(path: string, options: SimplifyOptions): Promise<void> {
@@ -101,11 +107,9 @@ async function run(path: string, options: SimplifyOptions): Promise<void> {
     ? undefined
     : await stopwatch.time('build', () => finishWithProgress(simplify(mesh, name)));
   if (output !== undefined) {
-    await stopwatch.time('write', () => {
-      if (!sequence) return writeModel(output, format!, mesh);
-      const lists = finishWithProgress(faceLists(mesh, sequence, name));
-      return writeAtomically(output, finishWithProgress(writeMmf(mesh, { ...sequence, ...lists }, name)));
-    });
+    await stopwatch.time('write', () =>
+      sequence ? writeContractions(output, name, mesh, sequence) : writeModel(output, format!, mesh),
+    );
   }
   const counts = {
     vertices: vertexCount(mesh),

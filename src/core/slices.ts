@@ -46,6 +46,25 @@ export const forEachInSlices = <Item>(
   handle: (item: Item, index: number) => void,
 ): Work<void> => forEachIndex(phase, items.length, perStep, (index) => handle(items[index], index));
 
+/** `items.map(workFor)` as one phase, in which each item's work has an equal share unless `shareOf` says otherwise. */
+export function* mapWork<Item, Result>(
+  phase: string,
+  items: readonly Item[],
+  workFor: (item: Item, index: number) => Work<Result>,
+  shareOf: (item: Item) => number = () => 1,
+): Work<Result[]> {
+  const total = items.reduce((sum, item) => sum + shareOf(item), 0);
+  const results: Result[] = [];
+  let done = 0;
+  for (const [index, item] of items.entries()) {
+    const from = done / total;
+    done += shareOf(item);
+    results.push(yield* asPartOf(phase, from, done / total, workFor(item, index)));
+    yield { phase, fraction: done / total };
+  }
+  return results;
+}
+
 /**
  * Splits one phase into named steps, each with its share of the time, so that an algorithm's own lines only
  * name the step: `const step = stepsOf('build', { sort: 1, split: 4 })`, then `yield* step('sort', work)`.

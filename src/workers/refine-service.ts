@@ -1,4 +1,5 @@
-import { checkMmfSize, writeMmf } from '../core/formats/mmf/mmf-writer.js';
+import { checkMmfSize } from '../core/formats/mmf/mmf-size.js';
+import { writeMmf } from '../core/formats/mmf/mmf-writer.js';
 import { boundingBox, sphereAround, type Box, type Sphere } from '../core/geometry/bounds.js';
 import { triangleCount, vertexCount, type Mesh } from '../core/geometry/mesh.js';
 import { add, type Vec3 } from '../core/geometry/vector.js';
@@ -17,7 +18,7 @@ import { Refinement, type Report, type ReportOptions } from '../core/refine/refi
 import { simplify } from '../core/refine/simplify.js';
 import { faceLists } from '../core/refine/simplify/replay.js';
 import { checkRefinable, type Sequence } from '../core/refine/simplify/sequence.js';
-import { centerOnSurface } from '../core/refine/simplify/surface-frame.js';
+import { centerOnSurface } from '../core/refine/simplify/centering.js';
 import { markTransferable } from '../core/threads/protocol.js';
 import type { Work } from '../core/work.js';
 

@@ -7,7 +7,7 @@ import { readMesh } from '../../src/core/formats/read-mesh.js';
 import { formatCamera } from '../../src/core/geometry/camera-text.js';
 import { frameBox } from '../../src/core/geometry/framing.js';
 import { hasColor } from '../../src/core/geometry/surface-color.js';
-import { surfaceBox } from '../../src/core/refine/simplify/surface-frame.js';
+import { surfaceBox } from '../../src/core/refine/simplify/centering.js';
 import { conformancePath } from '../support/paths.js';
 import { comparePictures, rayCast } from '../support/ray-cast.js';
 

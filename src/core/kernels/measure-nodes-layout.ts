@@ -1,10 +1,10 @@
-// What measure-nodes.as.ts and its caller both know.
+// The sizes of the records that measure-nodes.as.ts keeps, and that its caller makes room for.
 
-/** Bytes for each triangle of a fan. */
-export const TRIANGLE = 144;
-/** Bytes for each sample: x, y, z, and the next sample on its face. */
-export const SAMPLE = 16;
-/** Bytes for each four samples that are being placed. */
-export const GROUP = 80;
-/** Bytes for each face of the original, which a walk reads in one cache line. */
-export const FRAME = 64;
+/** A triangle of the fan; see measure-nodes/fan.as.ts. */
+export const TRIANGLE_BYTES = 144;
+/** A sample: x, y, z, and the next sample on its face. */
+export const SAMPLE_BYTES = 16;
+/** A group of four samples that are being placed, as five rows; see measure-nodes/samples.as.ts. */
+export const GROUP_BYTES = 80;
+/** A face of the original: its matrix and its first corner, which a walk reads in one cache line. */
+export const FACE_BYTES = 64;

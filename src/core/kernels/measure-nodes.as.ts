@@ -1,8 +1,11 @@
-// Measures a node's error, sphere and cone, for a mesh that looks alike all over. It is the twin of
-// refine/hierarchy/node-measurer.ts, whose parts explain the parts here, and which the tests hold it to.
-import { FRAME } from './measure-nodes-layout';
+// Measures a node's error, sphere and normal cone, for a mesh of one colour. Read refine/measure-nodes/ first: each
+// part here does what its namesake does there, and the comments here only say how it differs.
+//
+// There are no objects. An array, a record or a vector is the byte at which it starts, and what a class would hold
+// in its fields, a part holds in its globals. A field's offset is the last argument of a load or a store.
+import { FACE_BYTES } from './measure-nodes-layout';
 import { intAt } from './measure-nodes/arrays.as';
-import { measureSamples } from './measure-nodes/deviation.as';
+import { distanceToFan } from './measure-nodes/distance-to-fan.as';
 import { kept, loadFan, merged, reach, size } from './measure-nodes/fan.as';
 import {
   BATCH,
@@ -13,10 +16,10 @@ import {
   ERASES,
   errors,
   firstOnFace,
-  frames,
+  faceRecords,
   hinges,
   leafCount,
-  leftOver,
+  scratch,
   nodeAt,
   opposites,
   order,
@@ -27,19 +30,20 @@ import {
   touchedStarts,
 } from './measure-nodes/inputs.as';
 import { fitCone, fitSphere } from './measure-nodes/node-bounds.as';
-import { measureProbes } from './measure-nodes/probes.as';
+import { errorOf, positionOf } from './measure-nodes/nodes.as';
+import { distanceToSurface } from './measure-nodes/distance-to-surface.as';
 import { attach, count, detach, farthestFrom } from './measure-nodes/samples.as';
 import { walkEffort } from './measure-nodes/surface-walk.as';
 
 export { addSamples } from './measure-nodes/samples.as';
-export { addFrames } from './measure-nodes/surface-walk.as';
+export { addFaceRecords } from './measure-nodes/surface-walk.as';
 
 function moveToHinge(hinge: i32): f64 {
   for (let place = 0; place < count; place++) attach(intAt(detached, place), hinge / 3);
-  return sqrt(farthestFrom(positions + 12 * intAt(nodeAt, hinge)));
+  return sqrt(farthestFrom(positionOf(intAt(nodeAt, hinge))));
 }
 
-/** The contraction at a place in the order. Past the end it is the first. */
+/** The contraction at a place in the order. A last batch reads zeros past the end, and gets the first. */
 function indexAt(place: i32): i32 {
   return max(intAt(order, place) - leafCount, 0);
 }
@@ -64,11 +68,12 @@ function prefetch(start: i32): void {
     const index = indexAt(place);
     for (let at = intAt(touchedStarts, index), end = intAt(touchedStarts, index + 1); at < end; at++) {
       const face = intAt(touchedItems, at) >>> 2;
-      bits |= load<i32>(frames + FRAME * face) | intAt(opposites, 3 * face);
+      bits |= load<i32>(faceRecords + FACE_BYTES * face) | intAt(opposites, 3 * face);
       bits |= intAt(nodeAt, 3 * face) | intAt(firstOnFace, face);
     }
   }
-  store<i32>(leftOver, bits);
+  // This keeps the compiler from dropping the reads.
+  store<i32>(scratch, bits);
 }
 
 /** Measures the node at a place in the order, and returns about how many triangles it tested. */
@@ -78,13 +83,13 @@ export function measure(place: i32): f64 {
   const effortBefore = walkEffort;
   const change = i32(load<u8>(topology + node - leafCount));
   loadFan(node);
-  let error = f64(max(load<f32>(errors + 4 * kept), load<f32>(errors + 4 * merged)));
+  let error = f64(max(load<f32>(errorOf(kept)), load<f32>(errorOf(merged))));
   if (change === PINCHES) error = max(error, reach);
   detach();
-  if (size > 0) error = measureProbes(measureSamples(error));
+  if (size > 0) error = distanceToSurface(distanceToFan(error));
   else if (intAt(hinges, node - leafCount) >= 0)
     error = max(error, moveToHinge(intAt(hinges, node - leafCount)));
-  if (change !== ERASES) store<f32>(errors + 4 * node, f32(error));
+  if (change !== ERASES) store<f32>(errorOf(node), f32(error));
   fitSphere();
   fitCone();
   return f64(walkEffort - effortBefore + i64(count) * (size >> 1));

@@ -8,17 +8,21 @@ import { ViewCriteria, type Goal } from './criteria.js';
 import { ActiveFront } from './front.js';
 import type { VertexHierarchy } from './hierarchy.js';
 
-/** Tolerances are tried at levels: level k is 2 to the power of k ÷ this, in pixels. A level is 0.07% of the count. */
+/**
+ * The search runs over whole levels, where level k is a tolerance of 2^(k ÷ this) pixels. The count is about
+ * inversely proportional to the tolerance, so one level changes it by 0.07%.
+ */
 const LEVELS_PER_OCTAVE = 1024;
 /** A thousandth of a pixel, below which nothing shows, and a million pixels, above which nothing more collapses. */
 const LOWEST_LEVEL = -10 * LEVELS_PER_OCTAVE;
 const HIGHEST_LEVEL = 20 * LEVELS_PER_OCTAVE;
 /** The first search starts coarse, at 64 pixels, so that it never builds a front much larger than the budget. */
 const FIRST_LEVEL = 6 * LEVELS_PER_OCTAVE;
-/** About what a slow turn changes from one frame to the next. */
+/** In levels: about what a slow turn changes from one frame to the next. */
 const FIRST_STRIDE = 4;
-/** When less than the first share of the budget is used, the tolerance falls until the second is. */
+/** A tolerance is kept while it uses at least this share of the budget. A narrower range changes it more often. */
 const LEAST_USE = 0.92;
+/** A lowered tolerance aims for this share, which leaves the count room to drift both ways. */
 const REFILLED_USE = 0.95;
 
 export class TriangleBudget {
@@ -47,31 +51,40 @@ export class TriangleBudget {
   *criteriaFor(goal: Goal): Work<ViewCriteria> {
     const asked = new ViewCriteria(this.#hierarchy, goal);
     const { triangleBudget: budget } = goal;
-    const isKept = this.#settings === settingsOf(goal);
+    const hasSameSettings = this.#settings === settingsOf(goal);
     this.#settings = settingsOf(goal);
     if (budget === undefined) return asked;
     const trial = (this.#trial ??= new ActiveFront(this.#hierarchy));
+    // The level of the goal's own tolerance, which a budget may raise but never lower.
     const lowest = Math.max(LOWEST_LEVEL, Math.floor(LEVELS_PER_OCTAVE * Math.log2(asked.tolerance)));
     const criteriaAt = (level: number): ViewCriteria =>
       level === lowest ? asked : new ViewCriteria(this.#hierarchy, goal, 2 ** (level / LEVELS_PER_OCTAVE));
+    /** The share of the budget that a level's front takes. */
     function* useAt(level: number): Work<number> {
       yield* trial.moveTo(criteriaAt(level));
       return trial.triangleCount / budget!;
     }
 
     let level = Math.max(this.#level, lowest);
-    let use = isKept ? yield* useAt(level) : Infinity;
-    if (use < LEAST_USE) use = yield* useAt((level = yield* leastLevel(useAt, REFILLED_USE, level, lowest)));
+    let use = hasSameSettings ? yield* useAt(level) : Infinity;
+    if (use < LEAST_USE) {
+      level = yield* leastLevel(useAt, REFILLED_USE, level, lowest);
+      use = yield* useAt(level);
+    }
     // One split may force so many others that refilling falls short.
     if (use > 1 || use < LEAST_USE) level = yield* leastLevel(useAt, 1, level, lowest);
-    return criteriaAt((this.#level = level));
+    this.#level = level;
+    return criteriaAt(level);
   }
 }
 
 const settingsOf = ({ pixelError, criteria, triangleBudget }: Goal): string =>
   JSON.stringify([pixelError, criteria, triangleBudget]);
 
-/** Strides out from `start` until both sides of the least level within `mostUse` are known, and then halves the gap. */
+/**
+ * The least level that uses at most `mostUse` of the budget. The search gallops from `start` in doubling strides
+ * until it has passed the answer, and from then on the middle of the bracket is the nearer, so it bisects.
+ */
 function* leastLevel(
   useAt: (level: number) => Work<number>,
   mostUse: number,
@@ -82,8 +95,13 @@ function* leastLevel(
   const middle = (): number => Math.floor((tooFine + fitting) / 2);
   let level = Math.min(start, HIGHEST_LEVEL - 1);
   for (let stride = FIRST_STRIDE; fitting - tooFine > 1; stride = Math.min(2 * stride, LEVELS_PER_OCTAVE)) {
-    if ((yield* useAt(level)) <= mostUse) level = Math.max((fitting = level) - stride, middle());
-    else level = Math.min((tooFine = level) + stride, middle());
+    if ((yield* useAt(level)) <= mostUse) {
+      fitting = level;
+      level = Math.max(level - stride, middle());
+    } else {
+      tooFine = level;
+      level = Math.min(level + stride, middle());
+    }
   }
   return fitting;
 }

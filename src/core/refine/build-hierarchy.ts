@@ -1,19 +1,19 @@
 import { boundingBox } from '../geometry/bounds.js';
 import { buildCornerTable } from '../geometry/corner-table.js';
 import type { Mesh } from '../geometry/mesh.js';
-import { inSlices, stepsOf } from '../slices.js';
+import { forEachIndex, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
 import { leafAppearance } from './appearance/appearance.js';
 import type { VertexHierarchy } from './hierarchy.js';
 import { FaceHistory } from './hierarchy/face-history.js';
 import { growForest } from './hierarchy/forest.js';
-import { measureNodes } from './measure-nodes.js';
 import { NodeMesh } from './hierarchy/node-mesh.js';
 import { findPrerequisites } from './hierarchy/prerequisites.js';
 import { addStitches } from './hierarchy/stitches.js';
 import { findWinding } from './hierarchy/winding.js';
+import { measureNodes } from './measure-nodes.js';
 import { checkRefinable, type Sequence } from './simplify/sequence.js';
-import { centerOnSurface } from './simplify/surface-frame.js';
+import { centerOnSurface } from './simplify/centering.js';
 
 const PHASE = 'hierarchy';
 const step = stepsOf(PHASE, {
@@ -29,7 +29,8 @@ const CONTRACTIONS_PER_STEP = 2048;
 /**
  * Replays contractions into a vertex hierarchy, and then measures the bounds that the refinement criteria need.
  * Throws a `FigureError` with the line of the first contraction that contradicts the mesh.
- * Without `useKernel` all is done in TypeScript, which is slower and agrees but for rounding.
+ * Without `useKernel` all is done in TypeScript, which is slower. The two agree but for rounding, and for the
+ * face that a sample on an edge is given to.
  */
 export function* buildVertexHierarchy(
   mesh: Mesh,
@@ -46,16 +47,14 @@ export function* buildVertexHierarchy(
   const { normals, colors } = yield* step('appearance', leafAppearance(mesh, table, nodes));
   const history = new FaceHistory(nodes);
 
-  function replay(start: number, end: number): void {
-    for (let index = start; index < end; index++) {
-      nodes.select(index);
-      history.record();
-      normals.merge();
-      colors?.merge();
-      nodes.contract();
-    }
+  function replay(index: number): void {
+    nodes.select(index);
+    history.record();
+    normals.merge();
+    colors?.merge();
+    nodes.contract();
   }
-  yield* step('replay', inSlices(PHASE, sequence.count, replay, CONTRACTIONS_PER_STEP));
+  yield* step('replay', forEachIndex(PHASE, sequence.count, CONTRACTIONS_PER_STEP, replay));
 
   const forest = growForest(sequence, leafCount, mesh.triangles);
   const faces = history.finish();

@@ -22,6 +22,9 @@ export interface Criterion {
   shouldSplit(node: number): boolean;
 }
 
+/** A node without a normal cone is on a boundary or wraps round a thin part, which can lose width from both sides. */
+const BOTH_SIDES = 2;
+
 /** Hoppe's three tests for one view. A node is split unless one of them stops it. */
 export class ViewCriteria implements Criterion {
   readonly #spheres: Float32Array;
@@ -90,12 +93,15 @@ export class ViewCriteria implements Criterion {
    */
   #errorOf(node: number): number {
     const error = this.#errors[node];
-    return error < Infinity || this.#keepsPieces ? error : 2 * this.#spheres[4 * node + 3] || Infinity;
+    if (error < Infinity || this.#keepsPieces) return error;
+    const radius = this.#spheres[4 * node + 3];
+    return radius > 0 ? 2 * radius : Infinity;
   }
 
-  /** A node with no cone has a boundary or wraps round, as on a thin part, whose width can suffer from both sides. */
+  /** The pixels that a node's error would cover at a depth of one unit. */
   #pixelsAtUnitDepth(node: number): number {
-    return this.#errorOf(node) * this.#pixelsPerUnit * (this.#cones[4 * node + 3] > 0 ? 1 : 2);
+    const hasCone = this.#cones[4 * node + 3] > 0;
+    return this.#errorOf(node) * this.#pixelsPerUnit * (hasCone ? 1 : BOTH_SIDES);
   }
 
   /** The least depth at which a point of the node's sphere could show. Beside or behind the eye, its distance decides. */
@@ -110,6 +116,7 @@ export class ViewCriteria implements Criterion {
     return Math.max(depth, this.#cornerCosine * (Math.sqrt(x * x + y * y + z * z) - radius));
   }
 
+  /** `seenSide` turns the way to the sphere round for an eye that sees backs. At 0, nothing faces away. */
   #facesAway(node: number): boolean {
     const { seenSide } = this;
     const spheres = this.#spheres;

@@ -5,13 +5,16 @@
  * contraction sequence itself made, and that its newest corner's bounds were measured on. The split nodes
  * end up as the wanted ones and what those need, whatever the path that led there.
  */
-import type { Work } from '../work.js';
+import type { Progress, Work } from '../work.js';
 import type { Criterion } from './criteria.js';
 import { DenseSet } from './front/dense-set.js';
-import { KILLED, type VertexHierarchy } from './hierarchy.js';
+import { childOfEntry, faceOfEntry, isKilled, type VertexHierarchy } from './hierarchy.js';
 
 /** A move takes well under a microsecond, so a step of long work takes milliseconds. */
 export const MOVES_PER_STEP = 8192;
+
+/** How many moves are left is not known. */
+export const MOVING: Progress = { phase: 'refine', fraction: 0 };
 
 const NOTHING: Criterion = { shouldSplit: () => false };
 
@@ -36,9 +39,10 @@ export class ActiveFront {
   collapses = 0;
 
   #criterion = NOTHING;
-  /** Wanted nodes in the order found, from `splitsDone` on; and the chain of splits that the current one forces. */
+  /** A queue of the wanted nodes, which starts at `#splitsDone`. */
   readonly #toSplit: number[] = [];
   #splitsDone = 0;
+  /** A stack with a wanted node at the bottom, and on each node a prerequisite that it waits for. */
   readonly #forced: number[] = [];
   /** Unwanted collapsible nodes. They are listed once the splits are done, since those may need them. */
   #toCollapse: number[] | undefined;
@@ -78,7 +82,7 @@ export class ActiveFront {
   /** `adapt`, as long work. */
   *moveTo(criterion = NOTHING): Work<void> {
     this.aim(criterion);
-    while (!this.advance(MOVES_PER_STEP)) yield { phase: 'refine', fraction: 0 };
+    while (!this.advance(MOVES_PER_STEP)) yield MOVING;
   }
 
   /** Sets where `advance` heads. A criterion that wants a node must want its parent. */
@@ -106,7 +110,7 @@ export class ActiveFront {
     return true;
   }
 
-  /** The next node that is due and free to split, or −1. */
+  /** The next node that is wanted or forced, and whose prerequisites are all split, or −1. */
   #nextSplit(): number {
     const { isSplit } = this;
     const forced = this.#forced;
@@ -141,8 +145,8 @@ export class ActiveFront {
     const index = node - leafCount;
     for (let at = touched.starts[index]; at < touched.starts[index + 1]; at++) {
       const entry = touched.items[at];
-      if (entry & KILLED) this.#addFace(entry >>> 2);
-      else this.#replaceCorner(entry >>> 2, node, children[2 * index + (entry & 1)]);
+      if (isKilled(entry)) this.#addFace(faceOfEntry(entry));
+      else this.#replaceCorner(faceOfEntry(entry), node, children[2 * index + childOfEntry(entry)]);
     }
     for (let at = prerequisites.starts[index]; at < prerequisites.starts[index + 1]; at++)
       if (this.dependents[prerequisites.items[at]]++ === 0) this.collapsible.delete(prerequisites.items[at]);
@@ -163,8 +167,8 @@ export class ActiveFront {
     const index = node - leafCount;
     for (let at = touched.starts[index]; at < touched.starts[index + 1]; at++) {
       const entry = touched.items[at];
-      if (entry & KILLED) this.#removeFace(entry >>> 2);
-      else this.#replaceCorner(entry >>> 2, children[2 * index + (entry & 1)], node);
+      if (isKilled(entry)) this.#removeFace(faceOfEntry(entry));
+      else this.#replaceCorner(faceOfEntry(entry), children[2 * index + childOfEntry(entry)], node);
     }
     for (let at = prerequisites.starts[index]; at < prerequisites.starts[index + 1]; at++) {
       const freed = prerequisites.items[at];

@@ -6,13 +6,14 @@
  * crack opens.
  */
 import type { Work } from '../work.js';
-import { ActiveFront, MOVES_PER_STEP } from './front.js';
+import { ActiveFront, MOVES_PER_STEP, MOVING } from './front.js';
 import { DenseSet } from './front/dense-set.js';
+import { faceOfEntry } from './hierarchy.js';
 
 export class Geomorph {
   /** It has the target's splits, and those that are still closing. */
   readonly drawn: ActiveFront;
-  /** For each node, from 0 while it is whole to 1 once its children are in their places. */
+  /** For each node, from 0 while its children lie on it to 1 once its children are in their places. */
   readonly progress: Float32Array;
   /** The faces that have come, gone or changed since someone last drained this. */
   readonly staleFaces: DenseSet;
@@ -42,19 +43,20 @@ export class Geomorph {
    */
   *advance(share: number, mostTriangles = Infinity): Work<void> {
     if (this.isMoving) this.#markUnsettledFaces();
-    if (share === Infinity) this.#takeMoves();
-    this.#pass(share);
-    this.#takeMoves();
+    if (share === Infinity) this.#startGeomorphs();
+    this.#advanceProgress(share);
+    this.#startGeomorphs();
     yield* this.#collapseClosed();
     yield* this.#splitWanted(Math.max(mostTriangles, this.#target.triangleCount));
     this.#markMovedFaces();
   }
 
-  #takeMoves(): void {
+  #startGeomorphs(): void {
     for (const node of this.#target.moved.drain()) this.#moving.add(node);
   }
 
-  #pass(share: number): void {
+  /** A split that has yet to be made in the drawn front waits at 0. */
+  #advanceProgress(share: number): void {
     const { progress, drawn } = this;
     const moving = this.#moving;
     for (let at = moving.size - 1; at >= 0; at--) {
@@ -67,20 +69,22 @@ export class Geomorph {
     }
   }
 
+  /** Collapses what the target no longer has, once its progress is back at 0. */
   #collapseClosed(): Work<void> {
     const { drawn, progress } = this;
     const { isSplit } = this.#target;
     return drawn.moveTo({
-      shouldSplit: (node) => drawn.isSplit[node] === 1 && isSplit[node] + progress[node] > 0,
+      shouldSplit: (node) => drawn.isSplit[node] === 1 && (isSplit[node] === 1 || progress[node] > 0),
     });
   }
 
+  /** Makes the target's splits while there is room for their triangles, and collapses nothing. */
   *#splitWanted(mostTriangles: number): Work<void> {
     const { drawn } = this;
     const { isSplit } = this.#target;
-    drawn.aim({ shouldSplit: (node) => isSplit[node] + drawn.isSplit[node] > 0 });
+    drawn.aim({ shouldSplit: (node) => isSplit[node] === 1 || drawn.isSplit[node] === 1 });
     for (let moves = 1; drawn.triangleCount <= mostTriangles && !drawn.advance(1); moves++)
-      if (moves % MOVES_PER_STEP === 0) yield { phase: 'refine', fraction: 1 };
+      if (moves % MOVES_PER_STEP === 0) yield MOVING;
   }
 
   /** Those with a corner that is away from its own place, or is about to leave it. */
@@ -99,7 +103,7 @@ export class Geomorph {
     const { touched, leafCount } = this.drawn.hierarchy;
     for (const node of this.drawn.moved.drain()) {
       for (let at = touched.starts[node - leafCount]; at < touched.starts[node - leafCount + 1]; at++)
-        this.staleFaces.add(touched.items[at] >>> 2);
+        this.staleFaces.add(faceOfEntry(touched.items[at]));
     }
   }
 }

@@ -12,12 +12,18 @@ export interface Lists {
 }
 
 /**
- * An entry in `touched` is 4 × its face plus one of these, so `entry >>> 2` is the face. For a face that is not
- * killed, `entry & 1` says at which of the two children it has its corner.
+ * An entry of `touched` packs a face with its role in the contraction: it has a corner at the kept child, has one
+ * at the merged child, or has both and is killed.
  */
 export const AT_KEPT = 0;
 export const AT_MERGED = 1;
 export const KILLED = 2;
+
+export const packEntry = (face: number, role: number): number => 4 * face + role;
+export const faceOfEntry = (entry: number): number => entry >>> 2;
+export const isKilled = (entry: number): boolean => (entry & KILLED) !== 0;
+/** For a face that is not killed: 0 if its corner is at the kept child, and 1 if at the merged one. */
+export const childOfEntry = (entry: number): number => entry & AT_MERGED;
 
 /**
  * A forest of vertices. The leaves are the mesh's own, and node `leafCount + k` is made by contraction k, so a
@@ -29,7 +35,7 @@ export interface VertexHierarchy extends WedgeColorValues {
   /** The mesh's own faces. Those numbered after them are stitches; see `hierarchy/stitches.ts`. */
   faceCount: number;
   origin: Vec3;
-  /** Round the original vertices. */
+  /** The bounding box of the original surface. */
   box: Box;
   winding: Winding;
 
@@ -43,7 +49,7 @@ export interface VertexHierarchy extends WedgeColorValues {
   /** The vertex of the file that each node carries the number of. */
   vertexIds: Uint32Array;
   positions: Float32Array;
-  /** Centre and radius, and cones as in `geometry/cones.ts`. Each holds those of the node's children. */
+  /** Centre and radius, and normal cones as in `geometry/cones.ts`. Each holds those of the node's children. */
   spheres: Float32Array;
   cones: Float32Array;
   /** A distance, never below a child's. Infinity marks the splits that make up the coarsest mesh. */
@@ -55,7 +61,7 @@ export interface VertexHierarchy extends WedgeColorValues {
 
   /** For each contraction: the kept child and the merged one. */
   children: Uint32Array;
-  /** The faces that it kills or changes. */
+  /** An entry for each face that it changes, and after those for each that it kills. */
   touched: Lists;
   /** What must be split before it: its parent, the next contraction on each of its faces, and what restores a killed face's third vertex. */
   prerequisites: Lists;
@@ -68,6 +74,7 @@ export interface VertexHierarchy extends WedgeColorValues {
   stitchedFaces: Uint32Array;
 }
 
+/** What `measure-nodes.ts` finds, and the criteria test. */
 export type Bounds = Pick<VertexHierarchy, 'errors' | 'spheres' | 'cones'>;
 /** What the contractions alone tell of a hierarchy. */
 export type Unmeasured = Omit<VertexHierarchy, keyof Bounds>;

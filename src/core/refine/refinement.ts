@@ -11,7 +11,7 @@ import { pickNode } from './explain/picking.js';
 import { activeRelative, describeVertex, type VertexFacts } from './explain/reasons.js';
 import { timed } from './explain/timed.js';
 import { TreeLayout, type TreeDiagram, type TreePoint } from './explain/tree-diagram.js';
-import { ActiveFront, MOVES_PER_STEP } from './front.js';
+import { ActiveFront, MOVES_PER_STEP, MOVING } from './front.js';
 import { decodeFront, encodeFront } from './front/front-code.js';
 import { Geomorph } from './geomorph.js';
 import type { VertexHierarchy } from './hierarchy.js';
@@ -79,7 +79,10 @@ export class Refinement {
     return { splits: front.splits - splits, collapses: front.collapses - collapses, ms, hasArrived };
   }
 
-  /** Puts the front at a goal, or with a `code` from `encode`, there. Any other code means the coarsest mesh. */
+  /**
+   * Aims the front at a goal and puts it there at once. With a `code` from `encode` it is put where that says
+   * instead, and with any other code at the coarsest mesh.
+   */
   *place(goal: Goal, code?: string): Work<void> {
     const { front } = this;
     const decoded = decodeFront(front.hierarchy, code ?? '');
@@ -107,7 +110,8 @@ export class Refinement {
     if (reasons) this.#packer.reviewReasons(criteria);
     const updates: BufferUpdate[] = [];
     for (const update of this.#packer.updates(TRIANGLES_PER_STEP)) {
-      if (updates.push(update) > 1) yield { phase: 'refine', fraction: 1 };
+      updates.push(update);
+      if (updates.length > 1) yield MOVING;
     }
     return markTransferable({
       updates,
@@ -131,13 +135,14 @@ export class Refinement {
     const node = activeRelative(front, found);
     return {
       facts: describeVertex(front, this.#criteria, node),
-      inTree: this.#layout?.placeOf(front.hierarchy, node),
+      inTree: this.#layout?.placeOf(node),
     };
   }
 
   *#advance(moves: number, goal?: Goal): Work<boolean> {
     if (goal) {
-      this.front.aim((this.#criteria = yield* this.#budget.criteriaFor(goal)));
+      this.#criteria = yield* this.#budget.criteriaFor(goal);
+      this.front.aim(this.#criteria);
       this.#mostTriangles = GEOMORPH_ROOM * (goal.triangleBudget ?? Infinity);
     }
     return this.front.advance(moves);

@@ -10,14 +10,14 @@ import type { Work } from '../work.js';
 import { CollapsingMesh } from './simplify/collapsing-mesh.js';
 import { CheapestEdges } from './simplify/cheapest-edges.js';
 import { penaltyFor } from './simplify/penalties.js';
-import { surfaceQuadrics } from './simplify/planes.js';
+import { surfaceQuadrics } from './simplify/surface-quadrics.js';
 import { BATCH } from './simplify/prefetch.js';
 import type { Quadrics } from './simplify/quadrics.js';
 import { checkRefinable, type Sequence } from './simplify/sequence.js';
-import { surfaceBox } from './simplify/surface-frame.js';
+import { surfaceBox } from './simplify/centering.js';
 
 const PHASE = 'simplify';
-const step = stepsOf(PHASE, { planes: 2, price: 1, contract: 12 });
+const step = stepsOf(PHASE, { planes: 2, costs: 1, contract: 12 });
 
 /**
  * From one round to the next. Cost grows as the sixth power of an edge's length, so this asks for 6% of the
@@ -27,8 +27,10 @@ const THRESHOLD_GROWTH = 1.2;
 /** The list of vertices is cleared of those without edges once this share of them has been merged away. */
 const DEAD_SHARE = 0.2;
 const EDGES_PER_STEP = 2048;
+const VERTICES_PER_STEP = 1 << 14;
 
 class Simplifier {
+  /** The contractions so far, as in a `Sequence`. */
   count = 0;
   readonly pairs: Uint32Array;
   readonly offsets: Float64Array;
@@ -38,8 +40,9 @@ class Simplifier {
   readonly #edges: CheapestEdges;
   /** Whether one of a vertex's faces has changed in this round. */
   readonly #isTouched: Uint8Array;
-  /** The vertices that own an edge (see `CheapestEdges`), and those of them that this round tries. */
+  /** The vertices that own an edge (see `CheapestEdges`), among some that no longer do. */
   #owners: Int32Array;
+  /** The owners that this round tries. */
   readonly #due: Int32Array;
   #threshold = 0;
 
@@ -55,9 +58,9 @@ class Simplifier {
     this.#due = new Int32Array(count);
   }
 
-  /** Prices every vertex's edges. */
-  price(): Work<void> {
-    return forEachIndex(PHASE, this.#owners.length, 8 * EDGES_PER_STEP, (vertex) =>
+  /** Finds the cheapest edge of every vertex. */
+  findCosts(): Work<void> {
+    return forEachIndex(PHASE, this.#owners.length, VERTICES_PER_STEP, (vertex) =>
       this.#edges.partnerOf(vertex),
     );
   }
@@ -72,13 +75,14 @@ class Simplifier {
         yield { phase: PHASE, fraction: this.count / vertexCount };
       }
       this.#raiseThreshold(dueCount);
-      if (dueCount > 0 && this.count - droppedAt < DEAD_SHARE * this.#owners.length) continue;
-      this.#dropEdgeless();
-      droppedAt = this.count;
+      if (dueCount === 0 || this.count - droppedAt >= DEAD_SHARE * this.#owners.length) {
+        this.#dropEdgeless();
+        droppedAt = this.count;
+      }
     }
   }
 
-  /** Lists the owners whose cost is within the threshold. */
+  /** Lists the owners whose cost is within the threshold. The infinite cost of one without edges never is. */
   #findDue(): number {
     const { costs } = this.#edges;
     const [owners, due, threshold] = [this.#owners, this.#due, Math.min(this.#threshold, Number.MAX_VALUE)];
@@ -115,7 +119,7 @@ class Simplifier {
     }
   }
 
-  /** Contracts the cheapest edge that a vertex owns, if its turn has come. */
+  /** Contracts the cheapest edge that a vertex owns, if it is within the threshold even with its penalty. */
   #tryCheapestEdge(vertex: number): void {
     const edges = this.#edges;
     const threshold = this.#threshold;
@@ -127,14 +131,15 @@ class Simplifier {
     else edges.chooseWithPenalties(vertex, threshold);
   }
 
-  /** Merges two vertices at the place last found. */
+  /** Merges two vertices at the quadrics' `optimum`. */
   #contract(kept: number, merged: number): void {
     const mesh = this.#mesh;
-    const { best, positions } = this.#quadrics;
+    const { optimum, positions } = this.#quadrics;
     for (let axis = 0; axis < 3; axis++)
-      this.offsets[3 * this.count + axis] = best[axis] - positions[3 * kept + axis];
+      this.offsets[3 * this.count + axis] = optimum[axis] - positions[3 * kept + axis];
     this.pairs[2 * this.count] = kept;
-    this.pairs[2 * this.count++ + 1] = merged;
+    this.pairs[2 * this.count + 1] = merged;
+    this.count++;
     this.#quadrics.merge(kept, merged);
     mesh.select(kept, merged);
     mesh.contract();
@@ -151,7 +156,7 @@ export function* simplify(mesh: Mesh, name = 'The mesh'): Work<Sequence> {
   const positions = new Float64Array(mesh.positions.length);
   for (let at = 0; at < positions.length; at++) positions[at] = mesh.positions[at] - center[at % 3];
   const simplifier = new Simplifier(mesh, yield* step('planes', surfaceQuadrics(mesh, positions)));
-  yield* step('price', simplifier.price());
+  yield* step('costs', simplifier.findCosts());
   yield* step('contract', simplifier.run());
   const { count, pairs, offsets } = simplifier;
   return { count, pairs: pairs.slice(0, 2 * count), offsets: offsets.slice(0, 3 * count) };

@@ -17,8 +17,6 @@ import { card } from '../ui/card.js';
 import { formatNumber } from '../ui/facts.js';
 import type { Model } from './models.js';
 
-type Conditions = Omit<Goal, 'view'>;
-
 interface Table {
   goal: Goal;
   result: Measurements;
@@ -28,13 +26,13 @@ export interface ExperimentHost {
   stage<const Inputs extends readonly unknown[], Value>(spec: StageSpec<Inputs, Value>): Stage<Value>;
   worker(): Handle<RefineService>;
   model(): Model | undefined;
-  conditions(): Conditions;
+  conditions(): Omit<Goal, 'view'>;
   changed(): void;
 }
 
 const isSame = (one: Goal, other: Goal): boolean => JSON.stringify(one) === JSON.stringify(other);
 
-/** The spin, the zoom and the flip. While their table is open, it is measured again whenever its conditions change. */
+/** Measures the camera paths. While their table is open, it is measured again whenever its conditions change. */
 export class Experiment {
   readonly #host: ExperimentHost;
   readonly #goals = new Interned<Goal>();

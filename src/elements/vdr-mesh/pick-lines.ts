@@ -12,6 +12,11 @@ import type { VertexFacts } from '../../core/refine/explain/reasons.js';
 import { faded, INK } from '../figure/drawing/color.js';
 import { Lines } from '../figure/drawing/lines.js';
 
+/** The cone is drawn inside its sphere, at this share of the radius, unless it would then be too few pixels to see. */
+const CONE_LENGTH = { share: 0.6, leastPixels: 28 };
+/** The segments of its base, and the lines from there to its tip. */
+const [BASE_SEGMENTS, SIDE_LINES] = [24, 4];
+
 /** Marks a picked vertex, with the bounding sphere and the normal cone that the criteria test. */
 export function pickLines({ position, sphere, cone }: VertexFacts, origin: Vec3, view: View): Lines {
   const lines = new Lines();
@@ -22,13 +27,15 @@ export function pickLines({ position, sphere, cone }: VertexFacts, origin: Vec3,
   if (cone) {
     const side = cross(cone.axis, perpendicular(cone.axis));
     const edge = rotate(cone.axis, side, toRadians(cone.angle));
-    const length = Math.max(0.6 * sphere.radius, 28 * pixel);
-    const base = Array.from({ length: 24 }, (_, step) =>
-      addScaled(vertex, rotate(edge, cone.axis, toRadians(15 * step)), length),
+    const length = Math.max(CONE_LENGTH.share * sphere.radius, CONE_LENGTH.leastPixels * pixel);
+    const base = Array.from({ length: BASE_SEGMENTS }, (_, step) =>
+      addScaled(vertex, rotate(edge, cone.axis, (2 * Math.PI * step) / BASE_SEGMENTS), length),
     );
     lines.loop(base, INK.orange);
-    for (let step = 0; step < base.length; step += 6) lines.segment(vertex, base[step], INK.orange);
+    for (let step = 0; step < base.length; step += BASE_SEGMENTS / SIDE_LINES)
+      lines.segment(vertex, base[step], INK.orange);
   }
+  // Rings within each other make a dot.
   for (const pixels of [1, 2.5, 4]) lines.circle(vertex, forward, pixels * pixel, INK.red, 16);
   return lines;
 }

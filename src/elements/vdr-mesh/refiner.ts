@@ -10,6 +10,11 @@ import type { Model } from './models.js';
 const HISTORY = 120;
 /** A front that is half placed or half reported is of no use, so no signal may cut those calls short. */
 const TO_THE_END = {};
+/** A code that fits no hierarchy stands for the coarsest mesh. */
+const COARSEST = '';
+
+/** What each turn of the figure allows. Undefined leaves it to the worker how many moves fit a step. */
+const MOVES_IN_TURN = { run: undefined, step: 1, stop: 0 };
 
 export interface Request {
   goal: Goal;
@@ -49,6 +54,7 @@ export class Refiner {
   #request: Request | undefined;
   /** The code of a front that is held short of its goal. */
   #held: string | undefined;
+  /** Puts the front back in a refinement that was made again. */
   #restoring: Promise<void> | undefined;
   #reportedAt = 0;
 
@@ -57,7 +63,8 @@ export class Refiner {
     this.#host = host;
   }
 
-  get isOnItsWay(): boolean {
+  /** Whether a pause holds the front short of its goal. */
+  get isHeld(): boolean {
     return this.#held !== undefined;
   }
 
@@ -67,7 +74,12 @@ export class Refiner {
     const isPaused = this.#host.isPaused();
     const start = this.#startFor(request, isPaused);
     if (start !== undefined) await refinement.run(TO_THE_END, 'place', request.goal, start);
-    let update = await refinement.run(TO_THE_END, 'move', isPaused ? 0 : undefined, request.goal);
+    let update = await refinement.run(
+      TO_THE_END,
+      'move',
+      MOVES_IN_TURN[isPaused ? 'stop' : 'run'],
+      request.goal,
+    );
     this.#request = request;
     let isHeld = isPaused;
     while (!update.hasArrived && !context.signal.aborted) {
@@ -75,7 +87,8 @@ export class Refiner {
       if (isHeld) this.#record(update, await refinement.run(TO_THE_END, 'encode'));
       const turn = await context.turn();
       await this.refinement(context);
-      const more = await refinement.run(TO_THE_END, 'move', { run: undefined, step: 1, stop: 0 }[turn]);
+      const more = await refinement.run(TO_THE_END, 'move', MOVES_IN_TURN[turn]);
+      // The moves after a pause are an update of their own.
       update = isHeld ? more : sum(update, more);
       isHeld = turn !== 'run';
       // How far there is to go is not known, but a front has no more moves than the model has contractions.
@@ -121,12 +134,13 @@ export class Refiner {
     return refinement;
   }
 
-  /** The code of the front to start from, if that is not where it is. An empty one is the coarsest mesh. */
+  /** The code of the front to start from, if that is not where it is. */
   #startFor({ front, rewinds }: Request, isPaused: boolean): string | undefined {
     const last = this.#request;
-    if (!last) return isPaused && rewinds > 0 ? '' : isPaused || front ? front : undefined;
-    if (rewinds !== last.rewinds) return '';
-    return front && front !== last.front ? front : undefined;
+    const isRewound = last ? rewinds !== last.rewinds : isPaused && rewinds > 0;
+    if (isRewound) return COARSEST;
+    if (front && front !== last?.front) return front;
+    return isPaused && !last ? COARSEST : undefined;
   }
 
   #record(moves: Moves, held: string | undefined): void {

@@ -36,10 +36,14 @@ export interface MeshPicture {
 const MERGED_GAP = 4;
 /** From this alpha up, a blended surface hides what is behind it. Much that files mark as blended is foliage. */
 const NEARLY_OPAQUE = 0.95;
+/** The solid pass has an upper limit that no alpha reaches. */
+const ABOVE_ANY_ALPHA = 2;
+/** In CSS pixels. */
+const WIRE_WIDTH = 0.8;
 
 /** The alphas that a batch draws in the solid pass or in the translucent one, if any. */
 function alphaRange({ alphaMode, alphaCutoff }: GpuBatch, isSolid: boolean): [number, number] | undefined {
-  if (isSolid) return [{ opaque: 0, mask: alphaCutoff, blend: NEARLY_OPAQUE }[alphaMode], 2];
+  if (isSolid) return [{ opaque: 0, mask: alphaCutoff, blend: NEARLY_OPAQUE }[alphaMode], ABOVE_ANY_ALPHA];
   return alphaMode === 'blend' ? [1 / 255, NEARLY_OPAQUE] : undefined;
 }
 
@@ -123,10 +127,11 @@ export class MeshRenderer implements Renderer<MeshPicture> {
       projection: projectionMatrix(view),
       shading: SHADINGS.indexOf(shading),
       colorBy: COLOR_BY.indexOf(colorBy),
+      // A pane with a frustum is the observer's, who may see any side.
       seenSide: frustum ? 0 : seenSide,
       toleranceAtUnitDepth: Math.max(1, tolerance) / focalLength(view),
       outerSide: model.isInsideOut ? -1 : 1,
-      wireWidth: hasWireframe ? Math.max(1, 0.8 * frame.pixelRatio) : 0,
+      wireWidth: hasWireframe ? Math.max(1, WIRE_WIDTH * frame.pixelRatio) : 0,
       isSolid,
       isTranslucent: !isSolid,
     };

@@ -1,7 +1,7 @@
 import { REASONS } from '../../core/refine/draw/triangle-buffer.js';
 import type { Rgba } from '../figure/drawing/color.js';
 import { DEPTH_COLORS, REASON_COLORS } from './palette.js';
-import { SHADINGS } from './settings.js';
+import { COLOR_BY, SHADINGS } from './settings.js';
 
 /** Trilinear filtering reads twice a pixel's width, which in an atlas reaches into other charts. */
 const MIP_BIAS = -0.5;
@@ -26,6 +26,7 @@ varying vec2 imagePlace;
 vec3 toLinear(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
 vec3 toSrgb(vec3 c) { return mix(c * 12.92, 1.055 * pow(max(c, 1e-6), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c)); }`;
 
+/** The fourth part of each attribute holds something else; see `VERTEX_LAYOUT`. */
 export const vert = `${SHARED}
 attribute vec4 position, normal, faceNormal, color;
 attribute vec2 uv;
@@ -43,8 +44,8 @@ void main() {
   shadingNormal = shading == ${SHADINGS.indexOf('flat')}.0 ? facing : direction(normal);
   weights = vec3(equal(normal.www, vec3(0, 1, 2)));
   imagePlace = uv;
-  tint = toLinear(colorBy < 0.5 ? color.rgb / 255.0
-    : colorBy < 1.5 ? depthColor(faceNormal.w / 255.0 * ${DEPTH_COLORS.length - 1}.0)
+  tint = toLinear(colorBy == ${COLOR_BY.indexOf('model')}.0 ? color.rgb / 255.0
+    : colorBy == ${COLOR_BY.indexOf('depth')}.0 ? depthColor(faceNormal.w / 255.0 * ${DEPTH_COLORS.length - 1}.0)
     : reasonColor(color.w));
   gl_Position = projection * vec4(place, 1);
   // The coarse back of a thin part could poke through its front, so it is drawn deeper by a few times its error.
@@ -75,7 +76,7 @@ void main() {
   vec4 surface = vec4(tint, opacity);
   if (hasImage) {
     vec4 texel = texture2D(image, imagePlace, ${MIP_BIAS});
-    surface *= vec4(colorBy < 0.5 ? toLinear(texel.rgb) : vec3(1), texel.a);
+    surface *= vec4(colorBy == ${COLOR_BY.indexOf('model')}.0 ? toLinear(texel.rgb) : vec3(1), texel.a);
   }
   vec3 lit = toSrgb(surface.rgb);
   if (shading != ${SHADINGS.indexOf('unlit')}.0) lit *= light();

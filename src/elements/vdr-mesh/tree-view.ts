@@ -51,12 +51,12 @@ export function drawTree(draw: DrawLines, tree: TreeDiagram, box: Size, picked?:
   const frontDepths = new Map(tree.front.map(({ node, depth }) => [node, depth]));
   const hasDots = isSmall(tree, box);
   for (const node of tree.nodes) {
-    const { x, parent, state, floor } = node;
+    const { x, parent, state, leafDepth } = node;
     if (parent) branches.segment(at(parent), at(node), state === 'merged' ? below : above);
     if (hasDots && state !== 'active') dot(node, 1.5, state === 'merged' ? faded(INK.neutral, 0.25) : above);
-    if (floor === undefined) continue;
+    if (leafDepth === undefined) continue;
     const crossing = at({ x, depth: frontDepths.get(node.node) ?? node.depth });
-    branches.segment(at(node), crossing, above).segment(crossing, at({ x, depth: floor }), below);
+    branches.segment(at(node), crossing, above).segment(crossing, at({ x, depth: leafDepth }), below);
   }
   tree.front.forEach((point, index) => {
     const color = REASON_COLORS[point.reason];

@@ -39,6 +39,9 @@ import { nodeNear, splitForTree, treeLabels } from './tree-view.js';
 
 const pool = workerPool<RefineService>(() => import('#workers/refine'));
 
+/** A ball leaves the corners of its box empty, so the globe's box may reach past the picture. */
+const GLOBE_FILL = 1.35;
+
 export interface MeasureOptions extends Partial<Size> {
   signal?: AbortSignal;
 }
@@ -91,6 +94,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
       inputs: () => [this.#models.shown?.up],
       run: ([up]) => this.#automaticUp.follow(up),
     });
+    // One stage moves the front and another draws it, so that geomorphs play on while the next goal is sought.
     this.stage({
       inputs: () => this.#refiner && [this.#refiner, this.#requests.of(this.#request())],
       run: ([refiner, request], context) => refiner.follow(request, context),
@@ -101,7 +105,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
         return (
           update && [
             this.#refiner!,
-            this.#reportOptions.of({ ...this.#options(), picked: this.pickedNode }),
+            this.#reportOptions.of({ ...this.#extrasToReport(), picked: this.pickedNode }),
             update,
           ]
         );
@@ -118,7 +122,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
   }
 
   /**
-   * Flies a spin, a zoom and a half turn from the current camera, out of sight, and resolves with the mean cost of
+   * Follows a spin, a zoom and a half turn from the current camera, out of sight, and resolves with the mean cost of
    * an update in each and in a rebuild. The picture that it assumes is 800 × 800 unless a size is given.
    */
   async measure({
@@ -141,8 +145,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
 
   protected world(): World | undefined {
     const model = this.#models.shown;
-    // A ball leaves the corners of its box empty.
-    const framing = model?.name === 'globe' ? { fill: 1.35 } : undefined;
+    const framing = model?.name === 'globe' ? { fill: GLOBE_FILL } : undefined;
     return model && { origin: model.origin, box: model.box, content: this.#models.built?.content, framing };
   }
 
@@ -170,7 +173,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
     const picture = this.picture(frame);
     const model = this.#models.built;
     // A held front is the very thing that the user wants a picture of.
-    if (!picture || !model || this.#refiner!.isOnItsWay) return picture;
+    if (!picture || !model || this.#refiner!.isHeld) return picture;
     const { width, height } = this.visibility.size;
     if (frame.width === width && frame.height === height)
       return { ...picture, drawing: { ...picture.drawing, picked: undefined } };
@@ -181,7 +184,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
       mesh,
       hierarchy,
       this.#eyeGoal(frame),
-      this.#options(),
+      this.#extrasToReport(),
     );
     return { ...picture, drawing: drawingFrom(report) };
   }
@@ -210,13 +213,10 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
   /** A pause and a budget make the front depend on the past. A figure that is held before it has one plays on. */
   protected override async completeMarkup(markup: Markup): Promise<Markup> {
     const refiner = this.#refiner?.history.length ? this.#refiner : undefined;
-    const paused = refiner ? this.paused || refiner.isOnItsWay : this.paused && !this.#drawing;
-    const needsFront = paused || this.triangleBudget !== undefined;
-    const front = !needsFront
-      ? ''
-      : refiner
-        ? await (await refiner.refinement()).run({}, 'encode')
-        : this.front;
+    const paused = refiner ? this.paused || refiner.isHeld : this.paused && !this.#drawing;
+    let front = '';
+    if (paused || this.triangleBudget !== undefined)
+      front = refiner ? await (await refiner.refinement()).run({}, 'encode') : this.front;
     // A copy that says nothing of `up` would stand as its file says.
     const stated = this.#models.shown?.up ? ['up'] : undefined;
     return { ...markup, stated, values: { ...markup.values, paused, front } };
@@ -291,7 +291,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
         ...playTool({ play, pause: () => setPaused(true) }, !this.paused),
         label: this.paused ? 'Let the front follow the view' : 'Hold the front',
       },
-      this.#refiner?.isOnItsWay
+      this.#refiner?.isHeld
         ? stepTool(this, 'Make one move of the front')
         : stepTool({ step: rewind }, 'Step from the coarsest mesh'),
       {
@@ -340,7 +340,7 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
     return { goal: this.#eyeGoal(this.visibility.size), front: this.front, rewinds: this.#rewinds };
   }
 
-  #options(): ReportOptions {
+  #extrasToReport(): ReportOptions {
     return { reasons: this.colorBy === 'reason', tree: hasWord(this.show, 'tree') };
   }
 

@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { estimateMmfBytes, checkMmfSize, writeMmf } from '../../../src/core/formats/mmf/mmf-writer.js';
+import { checkMmfSize, estimateMmfBytes } from '../../../src/core/formats/mmf/mmf-size.js';
+import { writeMmf } from '../../../src/core/formats/mmf/mmf-writer.js';
 import { makeMaterial } from '../../../src/core/geometry/material.js';
 import { sphere } from '../../../src/core/geometry/primitives.js';
 import { distance, dot, normalize, vectorAt } from '../../../src/core/geometry/vector.js';
 import { Batches } from '../../../src/core/refine/draw/batches.js';
-import { withMipmaps } from '../../../src/core/refine/draw/mipmaps.js';
+import { sizesOnGpu, withMipmaps } from '../../../src/core/refine/draw/mipmaps.js';
 import { reduceMesh } from '../../../src/core/refine/simplify/reduce.js';
 import { Refinement } from '../../../src/core/refine/refinement.js';
 import { simplify } from '../../../src/core/refine/simplify.js';
@@ -204,6 +205,14 @@ it('averages mipmaps in linear light, from a picture brought to powers of two', 
   ]);
   for (let x = 1; x < 127; x++)
     expect(Math.abs(second[0].data[4 * (128 + x)] - (255 * (x + 0.5)) / 128)).toBeLessThan(1.5);
+});
+
+it.each([
+  ['that fit once they are powers of two', 4, { width: 4200, height: 3000 }, false, [4096, 4096]],
+  ['that fit only until they grow to powers of two', 3, { width: 4400, height: 4400 }, false, [4096, 4096]],
+  ['of pixel art, which is stretched', 1000, { width: 24, height: 24 }, true, [256, 256]],
+])('keeps textures %s within 67 million texels', (_, count, image, nearest, [width, height]) => {
+  expect(sizesOnGpu(Array(count).fill({ image, nearest }))).toEqual(Array(count).fill({ width, height }));
 });
 
 describe('a reduced mesh', () => {

@@ -2,7 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { frameBox, translateCamera } from '../../../src/core/geometry/framing.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { checkRefinement, checkRefinementFile } from '../../../src/core/refine/check/check-refinement.js';
-import { COVERED, widestGap } from '../../../src/core/refine/check/silhouette.js';
+import { COVERED, widestGap } from '../../../src/core/refine/check/masks.js';
+import { ViewCriteria } from '../../../src/core/refine/criteria.js';
+import { ActiveFront } from '../../../src/core/refine/front.js';
 import { simplify } from '../../../src/core/refine/simplify.js';
 import { finish } from '../../../src/core/work.js';
 import { mmfText } from '../../support/mmf-text.js';
@@ -63,18 +65,22 @@ describe('a right program', () => {
     expect(codesOf(await check(MODELS.ball, { ...goal, criteria }, { frustum: false }))).toEqual([]);
   });
 
-  it.each(['thin gear', 'inside-out ball', 'flat gear', 'patches', 'book'])(
-    'is what ours is on the %s',
-    (name) => {
-      const mesh = SAMPLES[name]();
-      const [hierarchy, random] = [hierarchyOf(mesh), seededRandom(5)];
-      for (const pixelError of [0, 1, 5]) {
-        const goal = { view: randomView(hierarchy.box, random, { width: 120, height: 90 }), pixelError };
-        const { ours } = checkRefinement(hierarchy, goal, mesh);
-        expect(checkRefinement(hierarchy, goal, ours).findings).toEqual([]);
-      }
-    },
-  );
+  it.each([
+    ...['thin gear', 'inside-out ball', 'flat gear', 'patches', 'book'].map((name) => [name, SAMPLES[name]]),
+    ['hills in survey coordinates', () => moved(SAMPLES.hills(), (value) => 50 * value + 4e6)],
+  ])('is what ours is on the %s', (_, make) => {
+    const [hierarchy, random] = [hierarchyOf(make()), seededRandom(5)];
+    const positions = Float64Array.from(hierarchy.positions, (value, at) => value + hierarchy.origin[at % 3]);
+    for (const pixelError of [0, 1, 5]) {
+      const goal = { view: randomView(hierarchy.box, random, { width: 120, height: 90 }), pixelError };
+      const front = new ActiveFront(hierarchy);
+      front.adapt(new ViewCriteria(hierarchy, goal));
+      const triangles = front.triangles();
+      const { findings, ours } = checkRefinement(hierarchy, goal, { positions, triangles });
+      expect(findings).toEqual([]);
+      expect(`${ours.triangles} ${ours.positions}` === `${triangles} ${positions}`).toBe(true);
+    }
+  });
 });
 
 describe('a single mistake', () => {

@@ -6,7 +6,7 @@ import { addScaled, distance, dot, subtract, vectorAt } from '../../../src/core/
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';
 import { ActiveFront } from '../../../src/core/refine/front.js';
-import { squaredDistanceToTriangle } from '../../../src/core/refine/hierarchy/nearest-point.js';
+import { squaredDistanceToTriangle } from '../../../src/core/refine/measure-nodes/nearest-point.js';
 import { refinePreset } from '../../../src/core/refine/explain/presets.js';
 import { faceLists } from '../../../src/core/refine/simplify/replay.js';
 import { simplify } from '../../../src/core/refine/simplify.js';

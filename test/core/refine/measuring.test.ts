@@ -3,7 +3,7 @@ import { cone, cylinder } from '../../../src/core/geometry/primitives.js';
 import { distance, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';
-import { localOrder } from '../../../src/core/refine/hierarchy/local-order.js';
+import { localOrder } from '../../../src/core/refine/measure-nodes/local-order.js';
 import { simplify } from '../../../src/core/refine/simplify.js';
 import { finish } from '../../../src/core/work.js';
 import {
@@ -38,7 +38,7 @@ describe('the kernel', () => {
     const [kernel, plain] = bothWays({ positions, triangles });
     const rounding = 1e-6 * distance(plain.box.min, plain.box.max);
     expect(kernel.errors.map(Number.isFinite)).toEqual(plain.errors.map(Number.isFinite));
-    // A sample on an edge may ride on either face. That seldom moves a later error or sphere, but often a cone.
+    // A sample on an edge may go to either face. That seldom moves a later error or sphere, but often a cone.
     for (const [name, size] of [
       ['errors', 1],
       ['spheres', 4],

@@ -5,6 +5,7 @@ import { cone } from '../../../src/core/geometry/primitives.js';
 import { dot, length } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';
+import { measurePaths } from '../../../src/core/refine/explain/camera-paths.js';
 import { faceLists } from '../../../src/core/refine/simplify/replay.js';
 import { simplify } from '../../../src/core/refine/simplify.js';
 import { finish } from '../../../src/core/work.js';
@@ -118,9 +119,13 @@ it('gets through meshes that are no surface at all', () => {
 
 it('reports progress that never falls', () => {
   const mesh = lumpyBall();
-  const fractions = { simplify: [], hierarchy: [] };
+  const fractions = { simplify: [], hierarchy: [], write: [], measure: [] };
   const note = ({ phase, fraction }) => fractions[phase].push(fraction);
-  finish(buildVertexHierarchy(mesh, finish(simplify(mesh), note)), note);
+  const sequence = finish(simplify(mesh), note);
+  const hierarchy = finish(buildVertexHierarchy(mesh, sequence), note);
+  finish(writeMmf(mesh, { ...sequence, ...finish(faceLists(mesh, sequence)) }), note);
+  const view = { eye: [0, 0, 5], target: [0, 0, 0], up: [0, 1, 0], fov: 30, width: 20, height: 20 };
+  finish(measurePaths(hierarchy, { view }), note);
   for (const values of Object.values(fractions)) {
     expect(values).toEqual(rising(values));
     expect(values.at(-1)).toBeCloseTo(1, 2);

@@ -1,3 +1,5 @@
+// Reading and writing arrays and vectors, and the few SIMD operations that several parts need.
+
 export function intAt(array: i32, index: i32): i32 {
   return load<i32>(array + 4 * index);
 }
@@ -29,7 +31,8 @@ export function setVector(at: i32, x: f64, y: f64, z: f64): void {
   store<f32>(at, f32(z), 8);
 }
 
-export function squaredGap(first: i32, second: i32): f64 {
+/** The squared distance between two vectors. */
+export function squaredBetween(first: i32, second: i32): f64 {
   const x = xOf(first) - xOf(second);
   const y = yOf(first) - yOf(second);
   const z = zOf(first) - zOf(second);
@@ -73,13 +76,13 @@ export function dotsWith(x: v128, y: v128, z: v128, at: i32): v128 {
   return dots(x, y, z, allX(other), allY(other), allZ(other));
 }
 
-/** The greatest of four floats that are not negative. */
+/** The greatest of four floats that are not negative, which are in the order of their bits. */
 export function greatest(values: v128): f64 {
   const halves = i32x4.max_s(values, i32x4.shuffle(values, values, 2, 3, 0, 1));
   return max(f32x4.extract_lane(halves, 0), f32x4.extract_lane(halves, 1));
 }
 
-/** Writes the x, y and z of four records of 16 bytes, whose numbers are at `indices`, as three rows. */
+/** Transposes four records of 16 bytes, whose numbers are at `indices`, into a row of their x, one of y and one of z. */
 export function gatherRows(records: i32, indices: i32, rows: i32): void {
   const starts = i32x4.add(i32x4.shl(v128.load(indices), 4), i32x4.splat(records));
   const a = v128.load(i32x4.extract_lane(starts, 0));

@@ -1,12 +1,14 @@
-// The twin of refine/hierarchy/surface-walk.ts.
-import { FRAME } from '../measure-nodes-layout';
+// The SIMD version of refine/measure-nodes/surface-walk.ts. Each face's matrix is worked out beforehand, so a step
+// of the quick walk is one product of a matrix and a vector.
+import { FACE_BYTES } from '../measure-nodes-layout';
 import { allX, allY, allZ, dots, intAt, squaredLength, xOf, yOf, zOf } from './arrays.as';
-import { fitFrame } from './frame.as';
-import { frames, MAX_RING, opposites, positions, triangles } from './inputs.as';
+import { COLUMN_Y, COLUMN_Z, fitMatrix } from './face-matrix.as';
+import { faceRecords, MAX_RING, opposites, triangles } from './inputs.as';
+import { positionOf } from './nodes.as';
 
 const BORDER = -1;
 const INSIDE = -1;
-/** A face's frame is followed by its first corner. */
+/** In a face's record, after its matrix: its first corner. */
 const ORIGIN = 48;
 
 /** Where the last walk ended. */
@@ -18,7 +20,7 @@ let least: f64 = 0;
 let nearestCorner = INSIDE;
 
 function pointAt(corner: i32): i32 {
-  return positions + 12 * intAt(triangles, corner);
+  return positionOf(intAt(triangles, corner));
 }
 
 function triangleOf(corner: i32): i32 {
@@ -33,11 +35,12 @@ function previous(corner: i32): i32 {
   return select(corner + 2, corner - 1, u32(corner) % 3 === 0);
 }
 
+/** Where along an edge the nearest point lies, from 0 to 1. */
 function share(along: f64, squaredLength: f64): f64 {
   return min(max(along, 0) / max(squaredLength, f64.MIN_NORMAL_VALUE), 1);
 }
 
-/** As in refine/hierarchy/nearest-point.ts. */
+/** As in refine/measure-nodes/nearest-point.ts. */
 function tryFace(point: v128, tried: i32): void {
   const a = pointAt(3 * tried);
   const b = pointAt(3 * tried + 1);
@@ -110,24 +113,24 @@ export function descend(point: v128, start: i32, enough: f64, corner: i32): f64 
   return least;
 }
 
-export function addFrames(start: i32, end: i32): void {
+export function addFaceRecords(start: i32, end: i32): void {
   for (let at = start; at < end; at++) {
-    fitFrame(frames + FRAME * at, pointAt(3 * at), pointAt(3 * at + 1), pointAt(3 * at + 2));
-    v128.store(frames + FRAME * at, v128.load(pointAt(3 * at)), ORIGIN);
+    fitMatrix(faceRecords + FACE_BYTES * at, pointAt(3 * at), pointAt(3 * at + 1), pointAt(3 * at + 2));
+    v128.store(faceRecords + FACE_BYTES * at, v128.load(pointAt(3 * at)), ORIGIN);
   }
 }
 
 export function squaredDistance(point: v128, start: i32, enough: f64): f64 {
   for (let here = start, marked = -1, steps = 1; ; steps++) {
-    const frame = frames + FRAME * here;
-    const offset = f32x4.sub(point, v128.load(frame, ORIGIN));
+    const record = faceRecords + FACE_BYTES * here;
+    const offset = f32x4.sub(point, v128.load(record, ORIGIN));
     const local = dots(
       allX(offset),
       allY(offset),
       allZ(offset),
-      v128.load(frame),
-      v128.load(frame, 16),
-      v128.load(frame, 32),
+      v128.load(record),
+      v128.load(record, COLUMN_Y),
+      v128.load(record, COLUMN_Z),
     );
     const r = f32x4.extract_lane(local, 0) + 1;
     const s = f32x4.extract_lane(local, 1);

@@ -14,7 +14,7 @@ const step = stepsOf('appearance', { normals: 3, colors: 1 });
 /** Normals and colours have wedges of their own, so that a texture's seam leaves no mark in the shading. */
 export interface Appearance {
   normals: WedgeNormals;
-  /** Absent if the whole mesh looks alike. */
+  /** Absent if the whole mesh has one colour. */
   colors?: WedgeColors;
 }
 

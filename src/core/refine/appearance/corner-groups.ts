@@ -6,7 +6,7 @@ import type { Work } from '../../work.js';
 export interface CornerGroups {
   count: number;
   ofCorner: Uint32Array;
-  /** For each node, whether it has more than one. Only the leaves' are known here. */
+  /** For each node, whether it has more than one wedge. `WedgeTracker` fills it in for those above the leaves. */
   hasSeveral: Uint8Array;
 }
 
@@ -31,7 +31,8 @@ export function* groupCorners(
       const other = isForwards ? next(across) : previous(across);
       if (ofCorner[other] !== UNSEEN || triangles[other] !== triangles[first]) return;
       if (!isContinuous(corner, other)) return;
-      ofCorner[(corner = other)] = ofCorner[first];
+      ofCorner[other] = ofCorner[first];
+      corner = other;
     }
   }
 

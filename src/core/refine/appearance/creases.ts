@@ -23,11 +23,12 @@ const SAME_NORMAL = 1e-2;
 
 /** The connected sets of coplanar triangles. */
 class Facets {
-  /** For each triangle: its unit normal, its area, and the first triangle of its facet. */
+  /** For each triangle: its unit normal and its area. */
   readonly normals: Float32Array;
   readonly areas: Float64Array;
+  /** For each triangle, the one that its facet was grown from, or −1 if it has no area. */
   readonly #seeds: Int32Array;
-  /** By first triangle: the area of a facet, if it has more than that one. */
+  /** By seed: the area of a facet of several triangles, and 0 for a single one, which is never a flat face. */
   readonly #facetAreas: Float64Array;
   readonly #table: CornerTable;
 
@@ -52,6 +53,7 @@ class Facets {
     }
   }
 
+  /** Floods a facet from each of these triangles that is in none yet. */
   grow(start: number, end: number): void {
     const { opposites } = this.#table;
     const seeds = this.#seeds;
@@ -59,7 +61,8 @@ class Facets {
     for (let seed = start; seed < end; seed++) {
       if (seeds[seed] >= 0 || this.areas[seed] === 0) continue;
       let area = 0;
-      for (let face: number | undefined = (seeds[seed] = seed); face !== undefined; face = pending.pop()) {
+      seeds[seed] = seed;
+      for (let face: number | undefined = seed; face !== undefined; face = pending.pop()) {
         area += this.areas[face];
         for (let corner = 3 * face; corner < 3 * face + 3; corner++) {
           if (opposites[corner] === BORDER) continue;
@@ -84,10 +87,10 @@ class Facets {
     const one = this.#seeds[first];
     const other = this.#seeds[second];
     if (one === other || one < 0 || other < 0) return false;
-    return this.#dwarfs(one, other) || this.#dwarfs(other, one);
+    return this.#isMuchLarger(one, other) || this.#isMuchLarger(other, one);
   }
 
-  #dwarfs(seed: number, other: number): boolean {
+  #isMuchLarger(seed: number, other: number): boolean {
     const areas = this.#facetAreas;
     return areas[seed] > 0 && areas[seed] >= FLAT_FACE_RATIO * (areas[other] || this.areas[other]);
   }
@@ -99,23 +102,41 @@ function haveSameNormal(normals: Float32Array, first: number, second: number): b
   return true;
 }
 
-/** The corners that share a normal, and for each group the sum of its normals, weighted by area. */
+/** For each group, the sum of its corners' normals, weighted by area. The file's own normals are used where they fit. */
+function* sumNormals(
+  { triangles, normals: vertexNormals, cornerNormals }: Mesh,
+  { normals: faceNormals, areas }: Facets,
+  groups: CornerGroups,
+): Work<Float32Array> {
+  const sums = new Float32Array(3 * groups.count);
+  // Areas in the model's own units might not fit single precision.
+  const meanArea = areas.reduce((sum, area) => sum + area) / areas.length || 1;
+  yield* inSlices(PHASE, triangles.length, (start, end) => {
+    for (let corner = start; corner < end; corner++) {
+      const vertex = triangles[corner];
+      const face = triangleOf(corner);
+      const isGiven = vertexNormals && !groups.hasSeveral[vertex];
+      const source = cornerNormals ?? (isGiven ? vertexNormals : faceNormals);
+      const from = 3 * (cornerNormals ? corner : isGiven ? vertex : face);
+      const weight = areas[face] / meanArea;
+      for (let axis = 0; axis < 3; axis++)
+        sums[3 * groups.ofCorner[corner] + axis] += weight * source[from + axis];
+    }
+  });
+  return sums;
+}
+
+/** The groups of corners that share a normal, each with the sum of its normals. */
 export function* smoothingGroups(
-  { normals: vertexNormals, cornerNormals }: Mesh,
+  mesh: Mesh,
   table: CornerTable,
   nodeCount: number,
 ): Work<CornerGroups & { sums: Float32Array }> {
-  const { triangles } = table;
+  const { normals: vertexNormals, cornerNormals } = mesh;
   const facets = new Facets(table);
-  const { normals, areas } = facets;
-  yield* step(
-    'faces',
-    inSlices(PHASE, areas.length, (start, end) => facets.measure(start, end)),
-  );
-  yield* step(
-    'facets',
-    inSlices(PHASE, areas.length, (start, end) => facets.grow(start, end)),
-  );
+  const { areas } = facets;
+  yield* step('faces', inSlices(PHASE, areas.length, facets.measure.bind(facets)));
+  yield* step('facets', inSlices(PHASE, areas.length, facets.grow.bind(facets)));
 
   const leastCosine = vertexNormals ? CREASE_COSINE_DESPITE_NORMALS : CREASE_COSINE;
   const isSmooth = (corner: number, other: number): boolean => {
@@ -126,21 +147,5 @@ export function* smoothingGroups(
     return facets.cosineBetween(face, neighbor) >= leastCosine || areas[face] * areas[neighbor] === 0;
   };
   const groups = yield* step('groups', groupCorners(table, nodeCount, isSmooth));
-
-  const sums = new Float32Array(3 * groups.count);
-  const unitArea = areas.reduce((sum, area) => sum + area) / areas.length || 1;
-  const addNormals = (start: number, end: number): void => {
-    for (let corner = start; corner < end; corner++) {
-      const vertex = triangles[corner];
-      const face = triangleOf(corner);
-      const isGiven = vertexNormals && !groups.hasSeveral[vertex];
-      const source = cornerNormals ?? (isGiven ? vertexNormals : normals);
-      const from = 3 * (cornerNormals ? corner : isGiven ? vertex : face);
-      const weight = areas[face] / unitArea;
-      for (let axis = 0; axis < 3; axis++)
-        sums[3 * groups.ofCorner[corner] + axis] += weight * source[from + axis];
-    }
-  };
-  yield* step('sums', inSlices(PHASE, triangles.length, addNormals));
-  return { ...groups, sums };
+  return { ...groups, sums: yield* step('sums', sumNormals(mesh, facets, groups)) };
 }

@@ -2,7 +2,7 @@ import { gather } from '../../geometry/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { Surface } from '../../geometry/surface-color.js';
 import { resized } from '../../resized.js';
-import { squaredDistanceToTriangle } from '../hierarchy/nearest-point.js';
+import { squaredDistanceToTriangle } from '../measure-nodes/nearest-point.js';
 import type { NodeMesh } from '../hierarchy/node-mesh.js';
 import { faceOf, firstCorner, meshCorner } from '../simplify/collapsing-mesh.js';
 import type { CornerGroups } from './corner-groups.js';
@@ -51,7 +51,7 @@ export class WedgeColors {
   /** Gives the selected contraction's node its colours. */
   merge(): void {
     const { node, kept, collapsing } = this.#mesh;
-    if (this.#tracker.isPlain()) {
+    if (this.#tracker.joinsOneWedge()) {
       const corners = collapsing.changed.subarray(0, collapsing.changedCount);
       return this.#project(node, corners, collapsing.killed.subarray(0, collapsing.killedCount));
     }
@@ -70,31 +70,34 @@ export class WedgeColors {
     return { colorWedges: this.#tracker.finish(), colors, uvs };
   }
 
+  /** Makes room for so many wedges, and some more. */
   #reserve(count: number): void {
     if (this.#colors && this.#colors.length < 3 * count) this.#colors = resized(this.#colors, 4 * count);
     if (this.#uvs && this.#uvs.length < 2 * count) this.#uvs = resized(this.#uvs, 3 * count);
   }
 
+  /** Gives a wedge the values at the point nearest the new node, of its corners' faces and its `killed` ones. */
   #project(wedge: number, corners: ArrayLike<number>, killed: ArrayLike<number>): void {
     const { positions, node, faceCount } = this.#mesh;
     for (let axis = 0; axis < 3; axis++) this.#point[axis] = positions[3 * node + axis];
     let least = Infinity;
     let nearest = 0;
-    for (let at = -killed.length; at < corners.length; at++) {
-      const face = at < 0 ? killed[~at] : faceOf(corners[at]);
-      const squared = face < faceCount ? this.#toFace(face) : Infinity;
+    for (let at = 0; at < killed.length + corners.length; at++) {
+      const face = at < killed.length ? killed[killed.length - 1 - at] : faceOf(corners[at - killed.length]);
+      const squared = face < faceCount ? this.#squaredDistanceTo(face) : Infinity;
       if (squared >= least) continue;
       least = squared;
       nearest = face;
     }
-    this.#toFace(nearest);
+    this.#squaredDistanceTo(nearest);
     const { cornerColors, cornerUvs } = this.surface;
     // Half a step makes the bytes round to the nearest.
     if (cornerColors) this.#interpolate(cornerColors, this.#colors!, 3, 0.5, nearest, wedge, corners);
     if (cornerUvs) this.#interpolate(cornerUvs, this.#uvs!, 2, 0, nearest, wedge, corners);
   }
 
-  #toFace(face: number): number {
+  /** It leaves the nearest point's weights in `#weights`. */
+  #squaredDistanceTo(face: number): number {
     const mesh = this.#mesh;
     const first = firstCorner(face);
     const [a, b, c] = [mesh.nodeAt(first), mesh.nodeAt(first + 1), mesh.nodeAt(first + 2)];

@@ -13,6 +13,7 @@ const STALE_COSINE = Math.cos(toRadians(30));
 export class WedgeNormals {
   readonly tracker: WedgeTracker;
   readonly #mesh: NodeMesh;
+  /** For each wedge, the sum of those normals, weighted by area. */
   #sums: Float32Array;
   readonly #triangle = new Uint32Array(3);
   readonly #normal = new Float64Array(3);
@@ -26,7 +27,7 @@ export class WedgeNormals {
   /** Gives the selected contraction's node its normals. */
   merge(): void {
     const { node, kept, merged } = this.#mesh;
-    if (this.tracker.isPlain()) return this.#add(node, kept, merged);
+    if (this.tracker.joinsOneWedge()) return this.#add(node, kept, merged);
     const made = this.tracker.merge();
     if (3 * this.tracker.count > this.#sums.length) this.#sums = resized(this.#sums, 4 * this.tracker.count);
     // A node that is left with stitches alone still shades them.
@@ -50,6 +51,7 @@ export class WedgeNormals {
       sums[3 * wedge + axis] = sums[3 * first + axis] + (first === second ? 0 : sums[3 * second + axis]);
   }
 
+  /** Turns a wedge's normal to that of its faces as they now are, if it is far from that. It keeps its weight. */
   #replaceIfStale({ wedge, corners }: NewWedge): void {
     const mesh = this.#mesh;
     const [triangle, normal] = [this.#triangle, this.#normal];

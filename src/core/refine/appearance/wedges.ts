@@ -4,7 +4,7 @@
  * wedges at the ends of each face that it kills and no others, so values never mix across a seam.
  */
 import { NumberList } from '../../formats/number-list.js';
-import type { Unmeasured } from '../hierarchy.js';
+import { faceOfEntry, type Unmeasured } from '../hierarchy.js';
 import type { NodeMesh } from '../hierarchy/node-mesh.js';
 import { faceOf, firstCorner, meshCorner, nextCorner } from '../simplify/collapsing-mesh.js';
 import type { CornerGroups } from './corner-groups.js';
@@ -32,12 +32,13 @@ export function wedgeAt(
   const face = Math.floor(corner / 3);
   const first = touched.starts[node - leafCount];
   let at = first;
-  while (touched.items[at] >>> 2 !== face) at++;
+  while (faceOfEntry(touched.items[at]) !== face) at++;
   return ofFanCorner[fanStarts[node - leafCount] + at - first];
 }
 
 /** A wedge of a new node. */
 export interface NewWedge {
+  /** Its number, which is −1 until a corner has taken it. */
   wedge: number;
   /** The children's wedges that it takes over. It may be one twice. */
   sources: [number, number];
@@ -72,8 +73,8 @@ export class WedgeTracker {
     return this.#leaves.hasSeveral[node] ? this.#ofCorner[meshCorner(corner)] : node;
   }
 
-  /** Whether the selected contraction joins two vertices of one smooth piece. Nearly all do, and need no `merge`. */
-  isPlain(): boolean {
+  /** Whether the selected contraction joins two vertices of one wedge each into one. Nearly all do, and need no `merge`. */
+  joinsOneWedge(): boolean {
     const { kept, merged, collapsing, faceCount } = this.#mesh;
     const { hasSeveral } = this.#leaves;
     if (hasSeveral[kept] || hasSeveral[merged]) return false;
@@ -84,6 +85,7 @@ export class WedgeTracker {
   merge(): NewWedge[] {
     const { node, leafCount, faceCount, collapsing } = this.#mesh;
     const joined = this.#joinAcrossKilledFaces();
+    // For each wedge of the children, the new ones that its corners may go to.
     const bySource = new Map<number, NewWedge[]>();
     for (const each of joined)
       for (const source of each.sources) bySource.set(source, [...(bySource.get(source) ?? []), each]);
@@ -94,10 +96,14 @@ export class WedgeTracker {
       inFan.push(node);
       if (faceOf(corner) >= faceCount) continue;
       const source = this.at(corner);
+      // A wedge that borders no killed face lives on by itself.
       if (!bySource.has(source))
         bySource.set(source, [{ wedge: -1, sources: [source, source], killed: [], corners: [] }]);
       const chosen = this.#nearest(bySource.get(source)!, corner);
-      if (chosen.wedge < 0) chosen.wedge = made.push(chosen) === 1 ? node : this.count++;
+      if (chosen.wedge < 0) {
+        chosen.wedge = made.length === 0 ? node : this.count++;
+        made.push(chosen);
+      }
       chosen.corners.push(corner);
       inFan[at] = this.#ofCorner[meshCorner(corner)] = chosen.wedge;
     }

@@ -1,6 +1,10 @@
-/** Checks a refined mesh against a hierarchy and a view, so any numbering and any sound heuristic passes. */
+/**
+ * Checks a refined mesh against a hierarchy and a view, so that any numbering and any sound heuristic passes. The
+ * mesh's vertices are matched to nodes, its cut is inferred, and its triangles are compared with that cut's. Only if
+ * they agree is its detail judged: by its silhouette, its folds and its needless splits.
+ */
 import { readPrintedMesh } from '../../checking/printed-mesh.js';
-import { shown, verdictOf, type Verdict } from '../../checking/verdict.js';
+import { shown, verdictOf, type Finding, type Verdict } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
 import { FigureError } from '../../errors.js';
 import { sourceOf, type InputFile } from '../../formats/source.js';
@@ -10,11 +14,15 @@ import { weld } from '../../geometry/weld.js';
 import { ViewCriteria, type Goal } from '../criteria.js';
 import { ActiveFront } from '../front.js';
 import type { VertexHierarchy } from '../hierarchy.js';
-import { DetailCheck, type Silhouettes } from './check-detail.js';
-import { compareFaces, cornersIn, type Comparison } from './compare-faces.js';
-import { CutFinder } from './cut.js';
+import { checkFolds } from './check-folds.js';
+import { checkNeedless } from './check-needless.js';
+import { checkSilhouette, type Silhouettes } from './check-silhouette.js';
+import { compareFaces, cornersIn, type ComparedCut } from './compare-faces.js';
 import { describeMissing, describeStrays } from './describe-faces.js';
+import { detailOf } from './detail.js';
+import { findCut } from './find-cut.js';
 import { Lineage } from './lineage.js';
+import { VertexMatcher, type VertexMatch } from './match-vertices.js';
 import { MISPLACEMENTS } from './misplacements.js';
 
 /** Its meshes are in the file's coordinates. */
@@ -34,62 +42,68 @@ export interface RefinementVerdict extends Verdict {
   silhouettes?: Silhouettes;
 }
 
-/** Six printed digits, after sums in single precision. */
-const ROUNDING = { relative: 1e-5, absolute: 1e-6 };
-
 const moved = (positions: ArrayLike<number>, by: Vec3): Float64Array =>
   Float64Array.from(positions).map((value, at) => value + by[at % 3]);
 
-const isValid = ({ strays, missing }: Comparison): boolean => strays.length + missing.length === 0;
+const isValid = ({ strays, missing }: ComparedCut): boolean => strays.length + missing.length === 0;
+
+const compareWithCut = (lineage: Lineage, mesh: Mesh, { vertexOf }: VertexMatch): ComparedCut =>
+  compareFaces(lineage, findCut(lineage, mesh.triangles, vertexOf), vertexOf, mesh);
+
+/** The classic mistake in moving vertices that would make an invalid mesh a valid cut, if there is one. */
+function findMisplacement(
+  lineage: Lineage,
+  mesh: Mesh,
+  matcher: VertexMatcher,
+  { strays, missing }: ComparedCut,
+): Omit<Finding, 'where'> | undefined {
+  // Wrong positions would leave holes, or vertices at no active node.
+  if (missing.length === 0 && strays.every(({ vertex }) => vertex === undefined)) return undefined;
+  const mistake = MISPLACEMENTS.find(({ positions }) => {
+    const match = matcher.match(positions(lineage));
+    return match.isComplete && isValid(compareWithCut(lineage, mesh, match));
+  });
+  return (
+    mistake && {
+      code: mistake.code,
+      message: `The faces are right, but not the positions. ${mistake.cause} A contraction moves vertex i by its offset from where it then is, and a split moves it back.`,
+    }
+  );
+}
 
 /** The goal's view is relative to the hierarchy's origin, and the mesh is in the file's coordinates. */
 export function checkRefinement(hierarchy: VertexHierarchy, goal: Goal, mesh: Mesh): RefinementVerdict {
   if (triangleCount(mesh) === 0)
     throw new FigureError('geometry', 'The refined mesh has no faces. Write its triangles too.');
-  const { origin, box } = hierarchy;
+  const { origin } = hierarchy;
   const yours = weld({ positions: mesh.positions, triangles: mesh.triangles });
   const centered = { ...yours, positions: moved(yours.positions, scale(origin, -1)) };
-  const largest = Math.max(...[box.min, box.max].flatMap((corner) => add(corner, origin).map(Math.abs)));
   const lineage = new Lineage(hierarchy);
-  const finder = new CutFinder(lineage, centered, ROUNDING.absolute + ROUNDING.relative * largest);
-  const compare = (vertexAt: Int32Array): Comparison =>
-    compareFaces(lineage, finder.cutFor(vertexAt), vertexAt, centered);
-  const cut = compare(finder.verticesAt(hierarchy.positions));
+  const matcher = new VertexMatcher(hierarchy, centered);
+  const cut = compareWithCut(lineage, centered, matcher.match(hierarchy.positions));
 
   const front = new ActiveFront(hierarchy);
   front.adapt(new ViewCriteria(hierarchy, goal));
   const positions = moved(hierarchy.positions, origin);
-  const missing = {
-    positions,
-    triangles: Uint32Array.from(cut.missing.flatMap((face) => cornersIn(cut, lineage, face))),
-  };
-  const meshes = { yours, nodes: cut.nodeOf, ours: { positions, triangles: front.triangles() }, missing };
+  const ours = { positions, triangles: front.triangles() };
+  const holes = cut.missing.flatMap((face) => cornersIn(cut, lineage, face));
+  const missing = { positions, triangles: Uint32Array.from(holes) };
+  const meshes = { yours, nodes: cut.nodeOf, ours, missing };
 
   if (!isValid(cut)) {
-    const findings = describeStrays(cut, yours);
-    const misplacement = MISPLACEMENTS.find((mistake) => {
-      if (cut.missing.length === 0 && cut.strays.every(({ vertex }) => vertex === undefined)) return false;
-      const vertexAt = finder.verticesAt(mistake.positions(lineage));
-      return finder.hasAllVertices(vertexAt) && isValid(compare(vertexAt));
-    });
-    const misplaced = misplacement && {
-      code: misplacement.code,
-      message: `The faces are right, but not the positions. ${misplacement.cause} A contraction moves vertex i by its offset from where it then is, and a split moves it back.`,
-      where: findings[0]?.where ?? {},
-    };
-    const verdict = verdictOf(
-      misplaced ? [misplaced] : [...findings, describeMissing(cut, missing, add(goal.view.eye, origin))],
-    );
-    return { ...verdict, ...meshes, extra: cut.strays.map(({ triangle }) => triangle), needless: [] };
+    const strays = describeStrays(cut, yours);
+    const misplaced = findMisplacement(lineage, centered, matcher, cut);
+    const findings = misplaced
+      ? [{ ...misplaced, where: strays[0]?.where ?? {} }]
+      : [...strays, describeMissing(cut, missing, add(goal.view.eye, origin))];
+    const extra = cut.strays.map(({ triangle }) => triangle);
+    return { ...verdictOf(findings), ...meshes, extra, needless: [] };
   }
 
-  const detail = new DetailCheck(lineage, cut, goal);
-  const [{ silhouettes, finding }, folds, needless] = [
-    detail.silhouette(centered),
-    detail.folds(),
-    detail.needless(),
-  ];
-  const measured = `Any measure of error is allowed: the mesh has ${counted(triangleCount(yours), 'triangle')} where ours has ${triangleCount(meshes.ours)}, and its silhouette is out by ${shown(silhouettes.error)} pixels where ${shown(silhouettes.limit)} may be.`;
+  const detail = detailOf(lineage, cut, goal);
+  const { silhouettes, finding } = checkSilhouette(detail, centered);
+  const [folds, needless] = [checkFolds(detail), checkNeedless(detail)];
+  const measured = `Any measure of error is allowed: the mesh has ${counted(triangleCount(yours), 'triangle')} where ours has ${triangleCount(ours)}, and its silhouette is out by ${shown(silhouettes.error)} pixels where ${shown(silhouettes.limit)} may be.`;
   const verdict = verdictOf([finding, folds.finding, ...needless.findings], [measured]);
   return { ...verdict, ...meshes, extra: folds.triangles, needless: needless.triangles, silhouettes };
 }

@@ -3,7 +3,7 @@ import type { Finding } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
 import { add, cross, dot, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
-import { STRAYS, type Comparison, type Stray } from './compare-faces.js';
+import { STRAYS, type ComparedCut, type Stray } from './compare-faces.js';
 import { NONE } from './cut.js';
 
 /** The share of the triangles that it takes to give their fault one cause. */
@@ -30,8 +30,9 @@ const facesOf = (mesh: Mesh): Vec3[][] =>
     vectorAt(mesh.triangles, at).map((vertex) => vectorAt(mesh.positions, vertex)),
   );
 
+/** One finding for each kind of stray. Where most triangles are misjoined, that is one mistake in their numbers. */
 export function describeStrays(
-  { strays, nodeOf, faceOf }: Comparison,
+  { strays, nodeOf, faceOf }: ComparedCut,
   { positions, triangles }: Mesh,
 ): Finding[] {
   const misjoined = strays.filter(({ kind }) => kind === 'not-a-cut' || kind === 'extra-faces');
@@ -61,7 +62,8 @@ export function describeStrays(
   });
 }
 
-export function describeMissing({ strays }: Comparison, missing: Mesh, eye: Vec3): Finding | undefined {
+/** `missing` holds the triangles of the holes, and it and `eye` are in the file's coordinates. */
+export function describeMissing({ strays }: ComparedCut, missing: Mesh, eye: Vec3): Finding | undefined {
   const corners = vectorAt(missing.triangles, 0);
   // A triangle with a wrong corner leaves a hole where it should be, which is the same fault.
   const wrongCorners = strays.filter(({ kind }) => kind !== 'flipped-faces' && kind !== 'duplicate-faces');

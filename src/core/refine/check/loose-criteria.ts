@@ -20,44 +20,49 @@ const SLACK = 1.2;
 
 const angleBetween = (a: Vec3, b: Vec3): number => Math.acos(clamp(dot(a, b), -1, 1));
 
-/** A sphere round each node and a cone round its mean normal, which hold those of its children. */
-export class NestedBounds {
-  readonly radii: Float64Array;
-  readonly angles: Float64Array;
-  readonly axes: Vec3[];
+/** For each node, a sphere round its own position and a normal cone round its mean normal. */
+interface LooseBounds {
+  radii: Float64Array;
+  axes: Vec3[];
+  angles: Float64Array;
+}
 
-  constructor(lineage: Lineage) {
-    const { positions, leafCount, nodeCount, faceCount } = lineage.hierarchy;
-    const [radii, angles] = ([this.radii, this.angles] = [0, 1].map(() => new Float64Array(nodeCount)));
-    const sums = Array.from({ length: leafCount }, (): Vec3 => [0, 0, 0]);
-    const normals = Array.from({ length: faceCount }, (_, face) => {
-      const leaves = vectorAt(lineage.faces, face);
-      const [a, b, c] = leaves.map((leaf) => vectorAt(positions, leaf));
-      const normal = cross(subtract(b, a), subtract(c, a));
-      const longest = Math.max(distance(a, b), distance(b, c), distance(c, a));
-      for (const leaf of leaves)
-        [sums[leaf], radii[leaf]] = [add(sums[leaf], normal), Math.max(radii[leaf], longest)];
-      return normalize(normal);
-    });
-    const axes = (this.axes = sums.map(normalize));
-    normals.forEach((normal, face) => {
-      for (const leaf of vectorAt(lineage.faces, face))
-        angles[leaf] = Math.max(angles[leaf], angleBetween(axes[leaf], normal));
-    });
-    for (let node = leafCount; node < nodeCount; node++) {
-      const children = lineage.childrenOf(node);
-      axes[node] = normalize((sums[node] = add(sums[children[0]], sums[children[1]])));
-      for (const child of children) {
-        const apart = distance(vectorAt(positions, node), vectorAt(positions, child));
-        radii[node] = Math.max(radii[node], apart + radii[child]);
-        angles[node] = Math.max(angles[node], angleBetween(axes[node], axes[child]) + angles[child]);
-      }
+/** A leaf's bounds hold its faces, and any other node's hold those of its children. */
+function nestBounds(lineage: Lineage): LooseBounds {
+  const { positions, leafCount, nodeCount, faceCount } = lineage.hierarchy;
+  const [radii, angles] = [0, 1].map(() => new Float64Array(nodeCount));
+  const sums = Array.from({ length: leafCount }, (): Vec3 => [0, 0, 0]);
+  const normals = Array.from({ length: faceCount }, (_, face) => {
+    const leaves = vectorAt(lineage.faces, face);
+    const [a, b, c] = leaves.map((leaf) => vectorAt(positions, leaf));
+    const normal = cross(subtract(b, a), subtract(c, a));
+    const longest = Math.max(distance(a, b), distance(b, c), distance(c, a));
+    for (const leaf of leaves) {
+      sums[leaf] = add(sums[leaf], normal);
+      radii[leaf] = Math.max(radii[leaf], longest);
+    }
+    return normalize(normal);
+  });
+  const axes = sums.map(normalize);
+  normals.forEach((normal, face) => {
+    for (const leaf of vectorAt(lineage.faces, face))
+      angles[leaf] = Math.max(angles[leaf], angleBetween(axes[leaf], normal));
+  });
+  for (let node = leafCount; node < nodeCount; node++) {
+    const children = lineage.childrenOf(node);
+    sums[node] = add(sums[children[0]], sums[children[1]]);
+    axes[node] = normalize(sums[node]);
+    for (const child of children) {
+      const apart = distance(vectorAt(positions, node), vectorAt(positions, child));
+      radii[node] = Math.max(radii[node], apart + radii[child]);
+      angles[node] = Math.max(angles[node], angleBetween(axes[node], axes[child]) + angles[child]);
     }
   }
+  return { radii, axes, angles };
 }
 
 export class LooseCriteria implements Criterion {
-  readonly bounds: NestedBounds;
+  readonly bounds: LooseBounds;
   readonly #positions: Float32Array;
   readonly #view: Camera & Size;
   readonly #forward: Vec3;
@@ -66,7 +71,7 @@ export class LooseCriteria implements Criterion {
   readonly #criteria: readonly CriterionName[];
 
   constructor(lineage: Lineage, { view, pixelError = 1, criteria = CRITERIA }: Goal) {
-    this.bounds = new NestedBounds(lineage);
+    this.bounds = nestBounds(lineage);
     this.#positions = lineage.hierarchy.positions;
     this.#view = view;
     this.#forward = cameraBasis(view).forward;

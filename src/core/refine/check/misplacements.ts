@@ -2,10 +2,10 @@
 import { add, lerp, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import type { Lineage } from './lineage.js';
 
-export interface Misplacement {
+interface Misplacement {
   code: string;
   cause: string;
-  positions(lineage: Lineage): Float64Array;
+  positions: (lineage: Lineage) => Float64Array;
 }
 
 interface Contraction {
@@ -16,6 +16,7 @@ interface Contraction {
   original: Vec3;
 }
 
+/** The positions of all nodes, if each parent is put where `place` says. */
 const placedBy =
   (place: (contraction: Contraction) => Vec3) =>
   (lineage: Lineage): Float64Array => {

@@ -2,7 +2,7 @@ import type { Mesh } from '../../geometry/mesh.js';
 import { vectorAt } from '../../geometry/vector.js';
 import type { Criterion } from '../criteria.js';
 import type { VertexHierarchy } from '../hierarchy.js';
-import { repeats } from './cut.js';
+import { isDegenerate } from './cut.js';
 
 /** The refined mesh as it is defined, with no front to keep: three of the hierarchy's nodes for each triangle. */
 export function plainRefinement(mesh: Mesh, hierarchy: VertexHierarchy, criterion: Criterion): Uint32Array {
@@ -23,5 +23,5 @@ export function plainRefinement(mesh: Mesh, hierarchy: VertexHierarchy, criterio
   const faces = Array.from({ length: mesh.triangles.length / 3 }, (_, face) =>
     vectorAt(mesh.triangles, face).map(activeAbove),
   );
-  return Uint32Array.from(faces.filter((corners) => !repeats(corners)).flat());
+  return Uint32Array.from(faces.filter((corners) => !isDegenerate(corners)).flat());
 }

@@ -1,13 +1,13 @@
 import { LINEAR_OF_BYTE } from '../../geometry/image.js';
 import { wedgeAt } from '../appearance/wedges.js';
 import type { Geomorph } from '../geomorph.js';
-import { KILLED, type VertexHierarchy } from '../hierarchy.js';
+import { faceOfEntry, isKilled, type VertexHierarchy } from '../hierarchy.js';
 import type { DrawnTriangle } from './drawn-triangle.js';
 
 /** Whether a face outlives a node's contraction, and so has a wedge at the node. */
 function isInFan({ touched, leafCount }: VertexHierarchy, node: number, face: number): boolean {
   for (let at = touched.starts[node - leafCount]; at < touched.starts[node - leafCount + 1]; at++)
-    if (touched.items[at] >>> 2 === face) return !(touched.items[at] & KILLED);
+    if (faceOfEntry(touched.items[at]) === face) return !isKilled(touched.items[at]);
   return false;
 }
 
@@ -38,15 +38,18 @@ export function blendCorners({ drawn, progress }: Geomorph, face: number, out: D
   for (let at = 0; at < 9; at++) out.positions[at] = out.normals[at] = out.colors[at] = out.uvs[at % 6] = 0;
   for (let side = 0; side < 3; side++) {
     const corner = 3 * face + side;
-    let isAlive = true;
+    let hasWedge = true;
+    // Each node takes its parent's progress as its share of what is left, and passes the rest up.
     for (let node = corners[corner], left = 1; left > 0; node = parents[node]) {
       const parent = parents[node];
       const share = parent < 0 ? left : left * progress[parent];
       for (let axis = 0; axis < 3; axis++)
         out.positions[3 * side + axis] += share * positions[3 * node + axis];
-      const isLast: boolean = isAlive && share < left && !isInFan(hierarchy, parent, face);
-      if (isAlive) addAppearance(hierarchy, corner, node, isLast ? left : share, out);
-      isAlive &&= !isLast;
+      if (hasWedge) {
+        // Above the contraction that kills the face it has no wedge, so the last one takes all that is left.
+        hasWedge = share < left && isInFan(hierarchy, parent, face);
+        addAppearance(hierarchy, corner, node, hasWedge ? share : left, out);
+      }
       left -= share;
     }
   }

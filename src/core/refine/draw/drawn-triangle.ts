@@ -5,6 +5,10 @@ import { TRIANGLE_BYTES, VERTEX_BYTES, VERTEX_LAYOUT } from './triangle-buffer.j
 
 const CORNERS = Uint32Array.of(0, 1, 2);
 
+/** A direction's zero is the byte 127, and the half makes the bytes round to the nearest. */
+const BYTE_OFFSET = 127.5;
+
+/** What scales a vector to a length of 127. */
 const byteScale = (vector: Float64Array, at: number): number =>
   127 / (Math.sqrt(vector[at] ** 2 + vector[at + 1] ** 2 + vector[at + 2] ** 2) || 1);
 
@@ -35,8 +39,8 @@ export class DrawnTriangle {
       const scale = byteScale(normals, 3 * side);
       for (let axis = 0; axis < 3; axis++) {
         floats[(at + VERTEX_LAYOUT.position) / 4 + axis] = positions[3 * side + axis];
-        bytes[at + VERTEX_LAYOUT.normal + axis] = 127.5 + scale * normals[3 * side + axis];
-        bytes[at + VERTEX_LAYOUT.faceNormal + axis] = 127.5 + faceScale * faceNormal[axis];
+        bytes[at + VERTEX_LAYOUT.normal + axis] = BYTE_OFFSET + scale * normals[3 * side + axis];
+        bytes[at + VERTEX_LAYOUT.faceNormal + axis] = BYTE_OFFSET + faceScale * faceNormal[axis];
         bytes[at + VERTEX_LAYOUT.color + axis] = toSrgbByte(tint[axis] * colors[3 * side + axis]);
       }
       floats[(at + VERTEX_LAYOUT.position) / 4 + 3] = this.error;

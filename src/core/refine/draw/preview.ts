@@ -17,6 +17,8 @@ const step = stepsOf(PHASE, { cluster: 3, normals: 1 });
 
 /** About so many triangles are drawn, which even software WebGL turns smoothly. */
 const PREVIEW_TRIANGLES = 50_000;
+/** Clustering spoils the picture, so a mesh that it would not even halve is drawn whole. */
+const MOST_UNCLUSTERED = 2 * PREVIEW_TRIANGLES;
 /** A surface at a slant crosses about one and a half cells for each cell's face of its area, with two triangles each. */
 const TRIANGLES_PER_CELL_AREA = 3;
 /** The cells along one axis, such that a cell's three coordinates fit in one number. */
@@ -33,9 +35,9 @@ interface Clustered {
 
 function* cluster(mesh: Mesh, positions: Float32Array): Work<Clustered> {
   const all = new Uint32Array(triangleCount(mesh)).map((_, face) => face);
-  const cellSize = Math.sqrt((TRIANGLES_PER_CELL_AREA * surfaceArea(mesh)) / PREVIEW_TRIANGLES);
-  if (all.length <= 2 * PREVIEW_TRIANGLES) return { positions, triangles: mesh.triangles, faces: all };
+  if (all.length <= MOST_UNCLUSTERED) return { positions, triangles: mesh.triangles, faces: all };
 
+  const cellSize = Math.sqrt((TRIANGLES_PER_CELL_AREA * surfaceArea(mesh)) / PREVIEW_TRIANGLES);
   const clusterAt = new Map<number, number>();
   const clusterOf = new Uint32Array(positions.length / 3);
   const means = new Float32Array(positions.length);
@@ -45,9 +47,9 @@ function* cluster(mesh: Mesh, positions: Float32Array): Work<Clustered> {
       let cell = 0;
       for (let axis = 0; axis < 3; axis++)
         cell = cell * MAX_CELLS + Math.floor(positions[3 * vertex + axis] / cellSize);
-      let own = clusterAt.get(cell);
-      if (own === undefined) clusterAt.set(cell, (own = clusterAt.size));
-      sizes[(clusterOf[vertex] = own)]++;
+      const own = clusterAt.get(cell) ?? clusterAt.size;
+      if (sizes[own]++ === 0) clusterAt.set(cell, own);
+      clusterOf[vertex] = own;
       for (let axis = 0; axis < 3; axis++)
         means[3 * own + axis] += (positions[3 * vertex + axis] - means[3 * own + axis]) / sizes[own];
     }

@@ -20,6 +20,9 @@ export const VERTEX_LAYOUT = {
 export const VERTEX_BYTES = 36;
 export const TRIANGLE_BYTES = 3 * VERTEX_BYTES;
 
+/** A buffer that must grow takes this many times what it needs, since the GPU must then be sent all of it. */
+const GROWTH = 1.5;
+
 export interface BufferUpdate {
   /** Each batch has a buffer of its own. */
   batch: number;
@@ -51,7 +54,7 @@ export class TriangleBuffer {
 
   apply({ slotCount, slots, data }: BufferUpdate): void {
     if (slotCount * TRIANGLE_BYTES > this.data.length) {
-      const larger = new Uint8Array(Math.ceil(1.5 * slotCount) * TRIANGLE_BYTES);
+      const larger = new Uint8Array(Math.ceil(GROWTH * slotCount) * TRIANGLE_BYTES);
       larger.set(this.data);
       this.data = larger;
     }

@@ -13,8 +13,9 @@ import { REASONS, TRIANGLE_BYTES, type BufferUpdate } from './triangle-buffer.js
 export class TrianglePacker {
   readonly #geomorph: Geomorph;
   readonly #batches: Batches;
-  /** For each batch, the face in each slot; and for each face, one more than its slot. */
+  /** For each batch, the face in each slot. */
   readonly #slots: number[][];
+  /** For each face, one more than its slot, or 0 if it has none. */
   readonly #slotOf: Uint32Array;
   readonly #reasonOf: Uint8Array;
   readonly #triangle = new DrawnTriangle();
@@ -70,7 +71,8 @@ export class TrianglePacker {
       staleSlots.get(batch)!.push(slotOf[face] - 1);
       if (isAlive) continue;
       const last = faces.pop()!;
-      if (last !== face) faces[(slotOf[last] = slotOf[face]) - 1] = last;
+      if (last !== face) faces[slotOf[face] - 1] = last;
+      slotOf[last] = slotOf[face];
       slotOf[face] = 0;
     }
     return staleSlots;
@@ -82,6 +84,7 @@ export class TrianglePacker {
     return face < faceCount ? face : stitchedFaces[face - faceCount];
   }
 
+  /** The node whose fan the face is in as it stands, and whose error was measured on it. */
   #newestCorner(face: number): number {
     const { corners } = this.#geomorph.drawn;
     return Math.max(corners[3 * face], corners[3 * face + 1], corners[3 * face + 2]);
@@ -96,6 +99,7 @@ export class TrianglePacker {
       const face = faces[slots[index]];
       const newest = this.#newestCorner(face);
       blendCorners(this.#geomorph, face, triangle);
+      // The shader draws a coarse back face deeper by this, so it must be finite.
       triangle.error = Math.min(errors[newest], spheres[4 * newest + 3]);
       triangle.depth = depths[newest] / (height || 1);
       triangle.reason = this.#reasonOf[face];

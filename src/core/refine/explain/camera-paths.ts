@@ -2,7 +2,7 @@
 import type { Camera, Size } from '../../geometry/camera.js';
 import { orbit } from '../../geometry/orbit.js';
 import { lerp, toRadians } from '../../geometry/vector.js';
-import { asPartOf } from '../../slices.js';
+import { mapWork, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { TriangleBudget } from '../budget.js';
 import type { Goal } from '../criteria.js';
@@ -17,10 +17,15 @@ interface PathSegment {
   through: Camera[];
 }
 
+const PHASE = 'measure';
+const step = stepsOf(PHASE, { warmUp: 1, spin: 6, zoom: 6, flip: 6, rebuild: 6 });
+
 const ZOOM_PER_FRAME = 0.98;
 const ZOOM_FRAMES = 50;
 /** Flips and rebuilds are slow, so they are made at every so many degrees of the spin. */
 const DEGREES_BETWEEN_STOPS = 15;
+/** So many flips come first and are not reported, so that the spin does not pay for compiling the code. */
+const WARM_UP_FLIPS = 4;
 
 export function planPaths(start: Camera): Record<CameraPath, PathSegment[]> {
   const turned = (degrees: number): Camera => orbit(start, toRadians(degrees), 0);
@@ -39,46 +44,40 @@ export function planPaths(start: Camera): Record<CameraPath, PathSegment[]> {
   };
 }
 
+function meanOf(costs: Cost[]): Cost {
+  const mean: Cost = { ms: 0, splits: 0, collapses: 0, triangles: 0 };
+  for (const name of COSTS) mean[name] = costs.reduce((sum, cost) => sum + cost[name], 0) / costs.length;
+  return mean;
+}
+
 /** Follows each path from the goal's camera, round its target, with a front of its own. */
 export function* measurePaths(hierarchy: VertexHierarchy, goal: Goal): Work<Measurements> {
   const front = new ActiveFront(hierarchy);
   const budget = new TriangleBudget(hierarchy);
   const size: Size = { width: goal.view.width, height: goal.view.height };
   const plans = planPaths(goal.view);
-  let fraction = 0;
 
-  function* reach(camera: Camera | undefined): Work<void> {
+  function* moveTo(camera: Camera | undefined): Work<void> {
     yield* front.moveTo(camera && (yield* budget.criteriaFor({ ...goal, view: { ...camera, ...size } })));
   }
 
-  /** Returns the milliseconds taken. */
-  function* moveTo(camera: Camera | undefined): Work<number> {
-    const { ms } = yield* asPartOf('measure', fraction, fraction, timed(reach(camera)));
-    yield { phase: 'measure', fraction };
-    return ms;
+  function* measureUpdate(camera: Camera): Work<Cost> {
+    const { splits, collapses } = front;
+    const { ms } = yield* timed(moveTo(camera));
+    const triangles = front.triangleCount;
+    return { ms, splits: front.splits - splits, collapses: front.collapses - collapses, triangles };
   }
 
-  function* measurePath(segments: PathSegment[], share: number): Work<Cost> {
-    const updates = segments.reduce((sum, { through }) => sum + through.length, 0);
-    const total: Cost = { ms: 0, splits: 0, collapses: 0, triangles: 0 };
-    for (const { from, through } of segments) {
-      yield* moveTo(from);
-      const { splits, collapses } = front;
-      for (const camera of through) {
-        total.ms += yield* moveTo(camera);
-        total.triangles += front.triangleCount;
-        fraction = Math.min(1, fraction + share / updates);
-      }
-      total.splits += front.splits - splits;
-      total.collapses += front.collapses - collapses;
-    }
-    for (const name of COSTS) total[name] /= updates;
-    return total;
+  function* measureSegment({ from, through }: PathSegment): Work<Cost[]> {
+    yield* moveTo(from);
+    return yield* mapWork(PHASE, through, measureUpdate);
   }
 
-  // Untimed, so that the first path does not pay for compiling the code.
-  yield* measurePath(plans.flip.slice(0, 4), 0.04);
+  yield* step('warmUp', mapWork(PHASE, plans.flip.slice(0, WARM_UP_FLIPS), measureSegment));
   const measurements = {} as Measurements;
-  for (const path of CAMERA_PATHS) measurements[path] = yield* measurePath(plans[path], 0.24);
+  for (const path of CAMERA_PATHS) {
+    const segments = yield* step(path, mapWork(PHASE, plans[path], measureSegment));
+    measurements[path] = meanOf(segments.flat());
+  }
   return measurements;
 }

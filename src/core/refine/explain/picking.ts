@@ -3,7 +3,7 @@ import { cross, dot, length, perpendicular, subtract, vectorAt } from '../../geo
 import type { ActiveFront } from '../front.js';
 
 /** A click this many pixels beside the model still finds a vertex on its outline. */
-const REACH = 8;
+const NEAR_MISS_PIXELS = 8;
 
 /**
  * The corner nearest the ray, of the first triangle that it meets, or −1.
@@ -14,11 +14,11 @@ export function pickNode({ faces, corners, hierarchy }: ActiveFront, ray: Ray, s
   const right = perpendicular(ray.direction);
   const axes = [right, cross(ray.direction, right), ray.direction];
   const matrix = Float64Array.from(axes.flatMap((axis) => [...axis, -dot(axis, ray.origin)]));
-  // The triangle in a frame whose z axis is the ray.
+  // A triangle's corners, in coordinates whose z axis is the ray.
   const local = new Float64Array(9);
   let nearestDepth = Infinity;
   let hit = -1;
-  let leastMiss = (REACH * slope) ** 2;
+  let leastMiss = (NEAR_MISS_PIXELS * slope) ** 2;
   let nearMiss = -1;
   for (let slot = 0; slot < faces.size; slot++) {
     const first = 3 * faces.items[slot];
@@ -28,11 +28,13 @@ export function pickNode({ faces, corners, hierarchy }: ActiveFront, ray: Ray, s
         const along = matrix[4 * row] * positions[at] + matrix[4 * row + 1] * positions[at + 1];
         local[3 * side + row] = along + matrix[4 * row + 2] * positions[at + 2] + matrix[4 * row + 3];
       }
+      // The squared tangent of the angle by which the ray misses this corner.
       const miss = (local[3 * side] ** 2 + local[3 * side + 1] ** 2) / local[3 * side + 2] ** 2;
       if (local[3 * side + 2] <= 0 || miss >= leastMiss) continue;
       leastMiss = miss;
       nearMiss = corners[first + side];
     }
+    // Seen along the ray, these areas are the corners' weights. It passes through if they all have one sign.
     const a = local[3] * local[7] - local[4] * local[6];
     const b = local[6] * local[1] - local[7] * local[0];
     const c = local[0] * local[4] - local[1] * local[3];

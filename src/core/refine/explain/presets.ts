@@ -3,7 +3,7 @@ import { sphere } from '../../geometry/primitives.js';
 import { knotMesh } from '../../geometry/knot.js';
 import { clamp, dot, lerp, normalize, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { seededRandom } from '../../random.js';
-import { inSlices } from '../../slices.js';
+import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Sequence } from '../simplify/sequence.js';
 
@@ -42,7 +42,9 @@ const LAND: Vec3[] = [
   [208, 184, 156],
   [250, 248, 242],
 ];
+/** As a share of the radius. Like the other numbers of the terrain below, it only sets how the planet appears. */
 const PEAK_HEIGHT = 0.07;
+const VERTICES_PER_STEP = 2048;
 
 /** Seeded waves with frequencies from `lowest` to `highest`, the short ones weaker. Their sum is about ±1. */
 function waveField(seed: number, lowest: number, highest: number): (point: Vec3) => number {
@@ -66,17 +68,14 @@ function* globe(): Work<Mesh> {
   const { positions, triangles } = sphere(48);
   const colors = new Uint8Array(positions.length);
   const [continents, ranges] = [waveField(3, 2.5, 24), waveField(2, 10, 44)];
-  const raise = (start: number, end: number): void => {
-    for (let vertex = start; vertex < end; vertex++) {
-      const point = normalize(vectorAt(positions, vertex));
-      const ridge = Math.max(0, 1 - Math.abs(ranges(point))) ** 2;
-      const altitude = Math.tanh(1.4 * Math.max(0, continents(scale(point, -1)))) * (0.3 + 0.7 * ridge);
-      const band = clamp(1.1 * altitude ** 0.6, 0, 0.999) * (LAND.length - 1);
-      positions.set(scale(point, 1 + PEAK_HEIGHT * altitude), 3 * vertex);
-      colors.set(lerp(LAND[Math.floor(band)], LAND[Math.floor(band) + 1], band % 1), 3 * vertex);
-    }
-  };
-  yield* inSlices('generate', positions.length / 3, raise, 2048);
+  yield* forEachIndex('generate', positions.length / 3, VERTICES_PER_STEP, (vertex) => {
+    const point = normalize(vectorAt(positions, vertex));
+    const ridge = Math.max(0, 1 - Math.abs(ranges(point))) ** 2;
+    const altitude = Math.tanh(1.4 * Math.max(0, continents(scale(point, -1)))) * (0.3 + 0.7 * ridge);
+    const band = clamp(1.1 * altitude ** 0.6, 0, 0.999) * (LAND.length - 1);
+    positions.set(scale(point, 1 + PEAK_HEIGHT * altitude), 3 * vertex);
+    colors.set(lerp(LAND[Math.floor(band)], LAND[Math.floor(band) + 1], band % 1), 3 * vertex);
+  });
   return { positions, triangles, colors };
 }
 

@@ -1,9 +1,9 @@
 import { NumberList } from '../../formats/number-list.js';
-import { AT_KEPT, AT_MERGED, KILLED, type VertexHierarchy } from '../hierarchy.js';
+import { AT_KEPT, AT_MERGED, KILLED, packEntry, type VertexHierarchy } from '../hierarchy.js';
 import { faceOf, firstCorner, meshCorner } from '../simplify/collapsing-mesh.js';
 import type { NodeMesh } from './node-mesh.js';
 
-/** The faces that a contraction kills or changes, with a little to spare. */
+/** A contraction of a surface kills two faces and changes about seven. This leaves a little to spare. */
 const USUAL_TOUCHES = 10;
 
 /** However far away it is, a model keeps this many faces, or a third of its own if that is less. Fewer may have no volume. */
@@ -46,9 +46,9 @@ export class FaceHistory {
     const { changed, changedCount, keptCount, killed, killedCount } = collapsing;
     const items = this.#items;
     for (let at = 0; at < changedCount; at++)
-      items.push(4 * faceOf(changed[at]) + (at < keptCount ? AT_KEPT : AT_MERGED));
+      items.push(packEntry(faceOf(changed[at]), at < keptCount ? AT_KEPT : AT_MERGED));
     for (let at = 0; at < killedCount; at++) {
-      items.push(4 * killed[at] + KILLED);
+      items.push(packEntry(killed[at], KILLED));
       this.#keepCorners(killed[at]);
       if (killed[at] < faceCount) this.#liveCount--;
     }

@@ -13,8 +13,9 @@ export function growForest({ count, pairs }: Sequence, leafCount: number, triang
   const children = new Uint32Array(2 * count);
   for (let node = leafCount, at = 0; node < nodeCount; node++, at += 2) {
     vertexIds[node] = pairs[at];
-    parents[(children[at] = nodeOf[pairs[at]])] = node;
-    parents[(children[at + 1] = nodeOf[pairs[at + 1]])] = node;
+    children[at] = nodeOf[pairs[at]];
+    children[at + 1] = nodeOf[pairs[at + 1]];
+    parents[children[at]] = parents[children[at + 1]] = node;
     nodeOf[pairs[at]] = node;
   }
 
@@ -24,8 +25,9 @@ export function growForest({ count, pairs }: Sequence, leafCount: number, triang
   const roots: number[] = [];
   let height = 0;
   for (let node = nodeCount - 1; node >= 0; node--) {
-    if (parents[node] >= 0) height = Math.max(height, (depths[node] = depths[parents[node]] + 1));
+    if (parents[node] >= 0) depths[node] = depths[parents[node]] + 1;
     else if (node >= leafCount || isUsed[node]) roots.push(node);
+    height = Math.max(height, depths[node]);
   }
   return { parents, children, depths, height, roots: Uint32Array.from(roots), vertexIds };
 }

@@ -1,14 +1,18 @@
 import { triangleOf } from '../../geometry/corner-table.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { KILLED, type Lists, type VertexHierarchy } from '../hierarchy.js';
+import { faceOfEntry, isKilled, type Lists, type VertexHierarchy } from '../hierarchy.js';
 import { INTACT } from '../simplify/collapsing-mesh.js';
 import type { TopologyChanges } from './face-history.js';
 
-/** Repeats do no harm but to speed, so a table that fits in the cache finds them, and misses a few. */
+/** A node that is listed twice only costs time, so repeats are found by a small hash table, which misses a few. */
 const TABLE_SIZE = 1024;
+const CONTRACTIONS_PER_STEP = 1 << 14;
 
-/** For each contraction, the nodes that must be split before it can be undone. */
+/**
+ * For each contraction, the nodes that must be split before it can be undone. The contractions are taken from the
+ * last to the first, so the next one on each face is always known.
+ */
 export function* findPrerequisites(
   { touched: { starts, items }, coarsestCorners }: Pick<VertexHierarchy, 'touched' | 'coarsestCorners'>,
   { kinds, hinges }: TopologyChanges,
@@ -22,14 +26,16 @@ export function* findPrerequisites(
   const listStarts = new Uint32Array(count + 1).fill(found.length);
   const placeOf = new Uint32Array(TABLE_SIZE);
 
-  function list(index: number, needed: number): void {
+  /** Adds a prerequisite, unless the contraction's list has it already or it is no later node, as −1 is not. */
+  function addPrerequisite(index: number, needed: number): void {
     const place = placeOf[needed & (TABLE_SIZE - 1)];
     if (needed <= leafCount + index || (place < listStarts[index + 1] && found[place] === needed)) return;
-    found[(placeOf[needed & (TABLE_SIZE - 1)] = --listStarts[index])] = needed;
+    found[--listStarts[index]] = needed;
+    placeOf[needed & (TABLE_SIZE - 1)] = listStarts[index];
   }
 
-  function follow(index: number, face: number): void {
-    list(index, nextOnFace[face]);
+  function waitForFace(index: number, face: number): void {
+    addPrerequisite(index, nextOnFace[face]);
     nextOnFace[face] = leafCount + index;
   }
 
@@ -37,18 +43,19 @@ export function* findPrerequisites(
     for (let index = count - 1 - start; index >= count - end; index--) {
       listStarts[index] = listStarts[index + 1];
       for (let at = starts[index]; at < starts[index + 1]; at++) {
-        const face = items[at] >>> 2;
-        follow(index, face);
+        const face = faceOfEntry(items[at]);
+        waitForFace(index, face);
         // A killed face needs its tip back, which no other face asks for if this was the last on that edge.
-        if (items[at] & KILLED && kinds[index] !== INTACT)
-          for (let side = 0; side < 3; side++) list(index, parents[coarsestCorners[3 * face + side]]);
+        if (isKilled(items[at]) && kinds[index] !== INTACT)
+          for (let side = 0; side < 3; side++)
+            addPrerequisite(index, parents[coarsestCorners[3 * face + side]]);
       }
-      if (hinges[index] >= 0) follow(index, triangleOf(hinges[index]));
-      list(index, parents[leafCount + index]);
+      if (hinges[index] >= 0) waitForFace(index, triangleOf(hinges[index]));
+      addPrerequisite(index, parents[leafCount + index]);
     }
   }
 
-  yield* inSlices('prerequisites', count, listBackwards, 1 << 14);
+  yield* inSlices('prerequisites', count, listBackwards, CONTRACTIONS_PER_STEP);
   const [first] = listStarts;
   return { starts: listStarts.map((start) => start - first), items: found.slice(first) };
 }

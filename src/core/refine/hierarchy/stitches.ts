@@ -20,8 +20,8 @@ import type { Work } from '../../work.js';
 export interface StitchedMesh extends CornerTable {
   /** For each stitch, the face of the mesh beside it. */
   stitchedFaces: Uint32Array;
-  /** For each vertex, the one that stands for all those of the boundary at its place. */
-  twins: Uint32Array;
+  /** For each vertex, the first of the boundary's vertices at its position. Any other vertex has itself. */
+  weldedTo: Uint32Array;
   /** The vertices on what is left of the boundary. */
   boundary: number[];
 }
@@ -63,20 +63,20 @@ function* withStitches(table: CornerTable, stitches: number[]): Work<CornerTable
 }
 
 export function* addStitches(positions: Float32Array, table: CornerTable): Work<StitchedMesh> {
-  const twins = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
+  const weldedTo = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
   const firstAt = new Map<string, number>();
-  const twinOf = (vertex: number): number => {
+  const weld = (vertex: number): number => {
     const place = positions.subarray(3 * vertex, 3 * vertex + 3).join();
     if (!firstAt.has(place)) firstAt.set(place, vertex);
-    return (twins[vertex] = firstAt.get(place)!);
+    return (weldedTo[vertex] = firstAt.get(place)!);
   };
   const [stitches, stitchedFaces]: number[][] = [[], []];
-  // Each edge of the boundary is joined to the same edge between twins, where it meets its partner.
+  // Two stitches join each edge of the boundary to its welded copy, where the other side's stitches meet them.
   const sew = (corner: number): void => {
     const [from, to] = [table.triangles[next(corner)], table.triangles[previous(corner)]];
     for (const stitch of [
-      [to, from, twinOf(from)],
-      [to, twinOf(from), twinOf(to)],
+      [to, from, weld(from)],
+      [to, weld(from), weld(to)],
     ]) {
       if (new Set(stitch).size < 3) continue;
       stitches.push(...stitch);
@@ -92,5 +92,5 @@ export function* addStitches(positions: Float32Array, table: CornerTable): Work<
     unmatched = unmatchedCorners(stitched);
   }
   const boundary = unmatched.map((corner) => stitched.triangles[next(corner)]);
-  return { ...stitched, stitchedFaces: Uint32Array.from(stitchedFaces), twins, boundary };
+  return { ...stitched, stitchedFaces: Uint32Array.from(stitchedFaces), weldedTo, boundary };
 }

@@ -6,13 +6,13 @@ import { dot, length, type Vec3 } from '../../geometry/vector.js';
 const NEARLY_CLOSED = 0.1;
 
 export interface Winding {
-  /** The mesh is a solid whose faces look inwards, as after mirroring. */
+  /** The mesh is a solid whose faces point inwards, as after mirroring. */
   isInsideOut: boolean;
   /** Where a sheet or a bowl faces on the whole. A solid faces nowhere. */
   facing?: Vec3;
 }
 
-/** For a mesh that is centred on the origin. */
+/** For a mesh that is centred on the origin. The sign of its volume tells which way a solid's faces point. */
 export function findWinding(positions: Float32Array, triangles: Uint32Array): Winding {
   const normal = new Float64Array(3);
   const sum: Vec3 = [0, 0, 0];
@@ -35,6 +35,6 @@ export function findWinding(positions: Float32Array, triangles: Uint32Array): Wi
 export function seenSide({ isInsideOut, facing }: Winding, box: Box, eye: Vec3): number {
   if (facing) return dot(facing, eye) < 0 ? 0 : 1;
   if (!isInsideOut) return 1;
-  // From within their box, faces that look inwards may be a room.
+  // From within their box, faces that point inwards may be a room.
   return eye.every((value, axis) => value > box.min[axis] && value < box.max[axis]) ? 0 : -1;
 }

@@ -4,6 +4,8 @@ import { BATCH, prefetchRecords } from './prefetch.js';
 import type { Quadrics } from './quadrics.js';
 
 const UNKNOWN = -1;
+/** A threshold that no cost is within, so that no edge is given its penalty. */
+const NO_PENALTIES = -1;
 
 /**
  * A vertex owns its edges to higher numbers, and remembers the cheapest. Merging only adds planes, so the cost of
@@ -18,7 +20,7 @@ export class CheapestEdges {
   readonly #partners: Int32Array;
   /** Whether a vertex's cost includes penalties, which any change nearby may lift. */
   readonly #isPenalized: Uint8Array;
-  /** Zero between calls. */
+  /** Whether a vertex is among `#ends`. Zero between calls. */
   readonly #isListed: Uint8Array;
   readonly #corners: Int32Array;
   /** The other ends of the edges that are being compared. */
@@ -38,7 +40,7 @@ export class CheapestEdges {
     this.#ends = new Int32Array(count + 1);
   }
 
-  /** Brings what the cheapest edges of some rising vertices need into the cache, unless an end is `isLocked`. */
+  /** Brings what the cheapest edges of some vertices, in rising order, need into the cache, unless an end is locked. */
   prefetch(vertices: Int32Array, start: number, end: number, isLocked: Uint8Array): void {
     const { nearby } = this.#mesh;
     const batch = this.#batch;
@@ -51,7 +53,7 @@ export class CheapestEdges {
     }
     const found = this.#mesh.prefetch(batch, count);
     prefetchRecords(this.#quadrics.positions, 3, nearby, found);
-    // The edges to lower numbers are not priced.
+    // No vertex of the batch owns an edge to a number below the first, so those quadrics are not needed.
     let higher = 0;
     for (let at = 0; at < found; at++) {
       nearby[higher] = nearby[at];
@@ -87,6 +89,7 @@ export class CheapestEdges {
     this.costs[merged] = Infinity;
   }
 
+  /** Forgets a neighbour's cheapest edge if the contraction may have changed which that is. */
   #outdate(neighbor: number, kept: number, merged: number): void {
     const partners = this.#partners;
     if (this.#isPenalized[neighbor]) this.costs[neighbor] = 0;
@@ -103,6 +106,7 @@ export class CheapestEdges {
     }
   }
 
+  /** Adds an edge to `#ends` if the vertex owns it and it is new. That is a matter of chance, so it has no branch. */
   #listEdge(vertex: number, other: number): void {
     const isOwned = Number(other > vertex);
     this.#ends[this.#endCount] = other;
@@ -110,7 +114,8 @@ export class CheapestEdges {
     this.#isListed[other] = isOwned;
   }
 
-  #choose(vertex: number, threshold = -1): void {
+  /** Remembers the cheapest of the listed edges, and empties the list. */
+  #choose(vertex: number, threshold = NO_PENALTIES): void {
     const quadrics = this.#quadrics;
     let least = Infinity;
     let partner = UNKNOWN;
@@ -128,6 +133,6 @@ export class CheapestEdges {
     this.#endCount = 0;
     this.costs[vertex] = least;
     this.#partners[vertex] = partner;
-    this.#isPenalized[vertex] = Number(threshold >= 0);
+    this.#isPenalized[vertex] = Number(threshold !== NO_PENALTIES);
   }
 }

@@ -12,7 +12,7 @@ export const faceOf = (corner: number): number => corner >> 2;
 export const firstCorner = (face: number): number => RECORD * face;
 /** The same corner as a `Mesh` numbers it. */
 export const meshCorner = (corner: number): number => 3 * faceOf(corner) + (corner & 3);
-// Which side comes up is a matter of chance, so these do without a branch.
+// The sides run 0 → 1 → 2 → 0. Which one comes up is a matter of chance, so these do without a branch.
 export const nextCorner = (corner: number): number => corner + 1 - 3 * ((corner >> 1) & 1);
 export const previousCorner = (corner: number): number => corner + 2 - 3 * (((corner & 3) + 1) >> 1);
 
@@ -29,6 +29,9 @@ const WITH_KEPT = 1;
 const WITH_MERGED = 2;
 const SEVERAL = 4;
 const WITH_BOTH = WITH_KEPT | WITH_MERGED | SEVERAL;
+
+/** A batch has two ends for each contraction. This is room for twice the six neighbours that an end has on average. */
+const NEARBY_ROOM = 2 * BATCH * 12;
 
 /** A mesh that knows the faces at each vertex while pairs of vertices merge. It assumes no topology. */
 export class CollapsingMesh {
@@ -48,8 +51,8 @@ export class CollapsingMesh {
   /** Set by `select`: for each of those corners, the vertices at the next one and the previous one. */
   readonly ring: Int32Array;
 
-  /** Set by `prefetch`, with room for rings of the usual size. */
-  readonly nearby = new Int32Array(24 * BATCH);
+  /** Set by `prefetch`. */
+  readonly nearby = new Int32Array(NEARBY_ROOM);
 
   readonly #lists: CornerLists;
   /** For each neighbour, whose faces it has. Zero between calls. */
@@ -93,7 +96,7 @@ export class CollapsingMesh {
     return found;
   }
 
-  /** Writes the live corners at a vertex to `corners` from `start` on, and returns where they end. */
+  /** Writes the live corners at a vertex to `corners` from `start` on, and returns where they end. Its list sheds the dead. */
   gather(vertex: number, corners: Int32Array, start = 0): number {
     const { vertexAt: records } = this;
     const lists = this.#lists;
@@ -148,7 +151,7 @@ export class CollapsingMesh {
       const mark = marks[ring[at]];
       marks[ring[at]] = mark | (at < 2 * keptCount ? WITH_KEPT : WITH_MERGED) | (Number(mark > 0) * SEVERAL);
     }
-    // The two ends may share no neighbours but the tips of the killed faces.
+    // The ends may share no neighbours but the tips of the killed faces, and a tip must keep a face with one of them.
     let losesAnEdge = false;
     let sharedTips = 0;
     for (let at = 0; at < killedCount; at++) {
@@ -157,6 +160,7 @@ export class CollapsingMesh {
       if (marks[tip] === 0) losesAnEdge = true;
       if (marks[tip] === WITH_BOTH) sharedTips++;
     }
+    // The edge to a neighbour that only one face has is on a boundary. A vertex with more than two pinches it.
     let neighbors = 0;
     let shared = 0;
     let openEdges = 0;
@@ -167,9 +171,10 @@ export class CollapsingMesh {
       openEdges += Number(mark > 0) & Number(mark < SEVERAL);
       shared += Number(mark === WITH_BOTH);
     }
+    // The faces that are left lie back to back. They are a whole piece unless a neighbour has others.
     if (neighbors === 2 && changedCount > 1) {
-      const beyond = Math.max(this.valence[ring[0]], this.valence[ring[1]]);
-      return beyond <= changedCount + killedCount ? ERASES : PINCHES;
+      const mostFaces = Math.max(this.valence[ring[0]], this.valence[ring[1]]);
+      return mostFaces <= changedCount + killedCount ? ERASES : PINCHES;
     }
     return losesAnEdge || shared > sharedTips || openEdges > 2 ? PINCHES : INTACT;
   }

@@ -29,7 +29,7 @@ export class CornerLists {
     return this.#spans[2 * vertex + 1];
   }
 
-  /** Writes as many of some vertices' corners to `corners` as fit, and returns how many. */
+  /** For prefetching: writes as many of some vertices' corners to `corners` as fit, and returns how many. */
   collect(vertices: Int32Array, count: number, corners: Int32Array): number {
     const { items } = this;
     const spans = this.#spans;

@@ -3,25 +3,28 @@ import { INTACT, type CollapsingMesh } from './collapsing-mesh.js';
 import type { Quadrics } from './quadrics.js';
 
 /**
- * The faces at the two ends together, which count the two killed ones twice: a fan of 16 is left. A larger fan
- * ties many contractions to one.
+ * The most faces at the two ends together. Both count the two killed faces, so this leaves a fan of 16. A larger
+ * fan would make many contractions prerequisites of one.
  */
 const MAX_FAN = 20;
 /** Checking every edge of a hub would take quadratic time, so its contractions are taken to flip a face. */
 const MAX_CHECKED_FAN = 200;
 /** A face that turns by more than 78° counts as flipped, since two such turns would flip it. */
 const LEAST_COSINE = 0.2;
+/** A face a millionth as high as it is long has no direction to speak of. This is the square of that share. */
+const SLIVER = 1e-12;
 /**
  * Penalties, in units of the squared area that the two vertices stand for. That is about the cost of moving all of
  * it by its own width, so a penalized contraction waits until its whole neighbourhood is too small to matter.
  */
 const PENALTY = 1;
+/** A flip is the worst of these faults, so it waits until the others have been allowed. */
 const FLIP_PENALTY = 100;
 
-/** Whether the selected contraction, at the place last found, turns a face over or flattens it to a line. */
+/** Whether the selected contraction, at the quadrics' `optimum`, turns a face over or flattens it to a line. */
 function flipsAFace(
   { ring, keptCount, changedCount }: CollapsingMesh,
-  { positions, best }: Quadrics,
+  { positions, optimum }: Quadrics,
   kept: number,
   merged: number,
 ): boolean {
@@ -35,9 +38,9 @@ function flipsAFace(
     const ux = positions[a] - positions[b];
     const uy = positions[a + 1] - positions[b + 1];
     const uz = positions[a + 2] - positions[b + 2];
-    const vx = best[0] - positions[b];
-    const vy = best[1] - positions[b + 1];
-    const vz = best[2] - positions[b + 2];
+    const vx = optimum[0] - positions[b];
+    const vy = optimum[1] - positions[b + 1];
+    const vz = optimum[2] - positions[b + 2];
     // Dot products of the normals e × u and e × v, by Lagrange's identity.
     const ee = ex * ex + ey * ey + ez * ez;
     const eu = ex * ux + ey * uy + ez * uz;
@@ -45,8 +48,7 @@ function flipsAFace(
     const before = ee * (ux * ux + uy * uy + uz * uz) - eu * eu;
     const after = ee * (vx * vx + vy * vy + vz * vz) - ev * ev;
     const between = ee * (ux * vx + uy * vy + uz * vz) - eu * ev;
-    // A face a millionth as high as it is long has no direction to speak of.
-    const sliver = 1e-12 * ee * ee;
+    const sliver = SLIVER * ee * ee;
     if (before <= sliver) continue;
     if (after <= sliver || between <= LEAST_COSINE * Math.sqrt(before * after)) return true;
   }

@@ -7,6 +7,9 @@
 /** So many contractions' data fits in the nearest cache. */
 export const BATCH = 16;
 
+/** The doubles in a cache line. */
+const LINE = 8;
+
 /** Keeps the compiler from dropping the reads. */
 const sink = new Float64Array(1);
 
@@ -27,7 +30,7 @@ export function prefetchRecords(array: Float64Array, size: number, indices: Int3
   let sum = 0;
   for (let at = 0; at < count; at++) {
     const first = Math.imul(size, indices[at]);
-    sum += size > 8 ? array[first] + array[first + size - 1] : array[first + (size >> 1)];
+    sum += size > LINE ? array[first] + array[first + size - 1] : array[first + (size >> 1)];
   }
   sink[0] = sum;
 }

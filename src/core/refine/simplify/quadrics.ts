@@ -1,10 +1,13 @@
 // Garland and Heckbert, "Surface Simplification Using Quadric Error Metrics", 1997.
 import { prefetchRecords } from './prefetch.js';
 
-/** The matrix xx xy xz yy yz zz, the vector x y z, the constant, and the area of surface behind them. */
+/** Q(v) = vᵀAv + 2b·v + c is held as A's xx xy xz yy yz zz, then b and c, and last the area of surface that it stands for. */
 const STRIDE = 11;
 const AREA = 10;
-/** Pulls towards the edge's middle, as shares of the trace. The weak one only decides what the planes leave open. */
+/**
+ * Pulls towards the edge's middle, as shares of A's trace. The weak one only decides what the planes leave open, and
+ * the firm one is tried where the minimum would lie more than the edge's length away.
+ */
 const WEAK_PULL = 1e-7;
 const FIRM_PULL = 1e-2;
 /** Too little to reorder real costs, but on flat ground, where they are all zero, short edges go first. */
@@ -13,7 +16,7 @@ const SHORT_FIRST = 1e-9;
 /** For each vertex, the weighted sum of squared distances from a set of planes. */
 export class Quadrics {
   /** Set by `place`. */
-  readonly best = new Float64Array(3);
+  readonly optimum = new Float64Array(3);
   /** Of the vertices as they are now. */
   readonly positions: Float64Array;
   readonly #terms: Float64Array;
@@ -53,16 +56,16 @@ export class Quadrics {
     prefetchRecords(this.#terms, STRIDE, vertices, count);
   }
 
-  /** Moves a vertex to the place last found, with the planes of both. */
+  /** Moves a vertex to the `optimum`, with the planes of both. */
   merge(kept: number, merged: number): void {
     const terms = this.#terms;
-    for (let axis = 0; axis < 3; axis++) this.positions[3 * kept + axis] = this.best[axis];
+    for (let axis = 0; axis < 3; axis++) this.positions[3 * kept + axis] = this.optimum[axis];
     for (let term = 0; term < STRIDE; term++) terms[STRIDE * kept + term] += terms[STRIDE * merged + term];
   }
 
-  /** Finds the best place for two vertices to merge, and returns the cost there. */
+  /** Sets `optimum` to the minimum of two vertices' summed quadrics, and returns the cost there. */
   place(first: number, second: number): number {
-    const { best, positions } = this;
+    const { optimum, positions } = this;
     const terms = this.#terms;
     const i = STRIDE * first;
     const j = STRIDE * second;
@@ -82,7 +85,7 @@ export class Quadrics {
     const mx = positions[3 * first] + ex / 2;
     const my = positions[3 * first + 1] + ey / 2;
     const mz = positions[3 * first + 2] + ez / 2;
-    // Half the gradient at the middle.
+    // The minimum is sought as an offset d from the middle m, where half the gradient is g = Am + b.
     const gx = xx * mx + xy * my + xz * mz + bx;
     const gy = xy * mx + yy * my + yz * mz + by;
     const gz = xz * mx + yz * my + zz * mz + bz;
@@ -107,9 +110,10 @@ export class Quadrics {
       if (dx * dx + dy * dy + dz * dz <= squaredLength) break;
       dx = dy = dz = 0;
     }
-    best[0] = mx + dx;
-    best[1] = my + dy;
-    best[2] = mz + dz;
+    optimum[0] = mx + dx;
+    optimum[1] = my + dy;
+    optimum[2] = mz + dz;
+    // Q(m + d) = Q(m) + 2g·d + dᵀAd
     const atMiddle = (gx + bx) * mx + (gy + by) * my + (gz + bz) * mz + terms[i + 9] + terms[j + 9];
     const curved =
       xx * dx * dx + yy * dy * dy + zz * dz * dz + 2 * (xy * dx * dy + xz * dx * dz + yz * dy * dz);

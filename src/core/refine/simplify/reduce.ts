@@ -9,7 +9,7 @@ import { leafAppearance, type Appearance } from '../appearance/appearance.js';
 import { NodeMesh } from '../hierarchy/node-mesh.js';
 import { simplify } from '../simplify.js';
 import { firstCorner } from './collapsing-mesh.js';
-import { centerOnSurface } from './surface-frame.js';
+import { centerOnSurface } from './centering.js';
 
 const step = stepsOf('simplify', { order: 12, edges: 1, appearance: 2, contract: 5 });
 const CONTRACTIONS_PER_STEP = 4096;
@@ -32,37 +32,22 @@ function liveMesh(original: Mesh, nodes: NodeMesh, { normals, colors }: Appearan
   const corners = new Uint32Array(3 * faces.length).map(
     (_, at) => firstCorner(faces[Math.floor(at / 3)]) + (at % 3),
   );
-  const vertices = renumber(
-    corners.map((corner) => collapsing.vertexAt[corner]),
-    leafCount,
-  );
-  const triangles = vertices.numbers;
-  const mesh: Mesh = {
-    positions: gather(nodes.vertexPositions, vertices.distinct, 3),
-    triangles,
-    up: original.up,
-  };
+  const oldTriangles = corners.map((corner) => collapsing.vertexAt[corner]);
+  const { numbers: triangles, distinct: vertices } = renumber(oldTriangles, leafCount);
+  const mesh: Mesh = { positions: gather(nodes.vertexPositions, vertices, 3), triangles, up: original.up };
   if (original.normals) {
-    const ofCorners = gather(
-      normals.finish().normals,
-      corners.map((corner) => normals.tracker.at(corner)),
-      3,
-    );
-    const { means, differ } = mergeNormals(ofCorners, triangles, vertices.distinct.length);
+    const wedges = corners.map((corner) => normals.tracker.at(corner));
+    const ofCorners = gather(normals.finish().normals, wedges, 3);
+    const { means, differ } = mergeNormals(ofCorners, triangles, vertices.length);
     Object.assign(mesh, { normals: means, cornerNormals: differ ? ofCorners : undefined });
   }
   const { cornerColors, cornerUvs } = colors?.surface ?? {};
   if (cornerColors)
-    Object.assign(
-      mesh,
-      colorsFromCorners(gather(cornerColors, faces, 9), triangles, vertices.distinct.length),
-    );
+    Object.assign(mesh, colorsFromCorners(gather(cornerColors, faces, 9), triangles, vertices.length));
   if (cornerUvs) mesh.cornerUvs = gather(cornerUvs, faces, 6);
   if (original.materials) {
-    const { numbers, distinct } = renumber(
-      gather(original.triangleMaterials!, faces, 1),
-      original.materials.length,
-    );
+    const oldMaterials = gather(original.triangleMaterials!, faces, 1);
+    const { numbers, distinct } = renumber(oldMaterials, original.materials.length);
     mesh.materials = Array.from(distinct, (index) => original.materials![index]);
     mesh.triangleMaterials = numbers;
   }

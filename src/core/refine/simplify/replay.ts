@@ -3,7 +3,7 @@ import { formatError } from '../../formats/file-errors.js';
 import type { FaceLists } from '../../formats/mmf/mmf.js';
 import { NumberList } from '../../formats/number-list.js';
 import { triangleCount, vertexCount, type Mesh } from '../../geometry/mesh.js';
-import { inSlices } from '../../slices.js';
+import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { CollapsingMesh, faceOf } from './collapsing-mesh.js';
 import { BATCH, prefetchIntegers } from './prefetch.js';
@@ -12,12 +12,15 @@ import type { Sequence } from './sequence.js';
 /** Real sequences touch about 6 faces for each face of the mesh. One that keeps moving a huge fan has no end. */
 const MAX_TOUCHES = 1e8;
 
+const CONTRACTIONS_PER_STEP = 4096;
+
 const CURE = 'The contractions do not belong to this mesh. Write the file again, or remove them.';
 
 /** Applies contractions one by one, and checks what a file says of each against the mesh. */
 export class Replay {
+  /** Per vertex, the contraction that merged it away, or −1. */
   readonly #mergedIn: Int32Array;
-  /** Per face, the last list that should hold it; negated once the file's list is found to. */
+  /** Per face, the number of the last list that should hold it. It is negated once the file's list is seen to. */
   readonly #dueIn: Int32Array;
   readonly #batch = new Int32Array(2 * BATCH);
   #list = 0;
@@ -70,6 +73,7 @@ export class Replay {
     prefetchIntegers(this.#mergedIn, 1, vertices, size);
   }
 
+  /** Checks one of the file's lists against the `count` faces that are due in it, both ways and in any order. */
   #compare(index: number, kind: 'killed' | 'changed', { starts, faces }: FaceLists, count: number): void {
     const collapsing = this.#collapsing;
     const dueIn = this.#dueIn;
@@ -127,17 +131,14 @@ export function* faceLists(
   const replay = new Replay(name, mesh, sequence, collapsing);
   const [killedStarts, changedStarts] = [0, 1].map(() => new Uint32Array(sequence.count + 1));
   const [killed, changed] = [0, 1].map(() => new NumberList(Uint32Array));
-  const replayRange = (start: number, end: number): void => {
-    for (let index = start; index < end; index++) {
-      replay.select(index);
-      for (let at = 0; at < collapsing.killedCount; at++) killed.push(collapsing.killed[at]);
-      for (let at = 0; at < collapsing.changedCount; at++) changed.push(faceOf(collapsing.changed[at]));
-      killedStarts[index + 1] = killed.length;
-      changedStarts[index + 1] = changed.length;
-      collapsing.contract();
-    }
-  };
-  yield* inSlices('replay', sequence.count, replayRange, 4096);
+  yield* forEachIndex('replay', sequence.count, CONTRACTIONS_PER_STEP, (index) => {
+    replay.select(index);
+    for (let at = 0; at < collapsing.killedCount; at++) killed.push(collapsing.killed[at]);
+    for (let at = 0; at < collapsing.changedCount; at++) changed.push(faceOf(collapsing.changed[at]));
+    killedStarts[index + 1] = killed.length;
+    changedStarts[index + 1] = changed.length;
+    collapsing.contract();
+  });
   return {
     killed: { starts: killedStarts, faces: killed.toArray() },
     changed: { starts: changedStarts, faces: changed.toArray() },

@@ -1,16 +1,16 @@
 /**
- * How far the original surface is from a node's fan. Each sample moves to a new face near it when its own changes
- * (Ciampalini and others, "Multiresolution Decimation Based on Global Error", 1997). So in any front each sample
- * lies within the error of an active node, from a point that is drawn and that looks like it.
+ * One half of a node's error: how far the original surface is from its fan. Each sample moves to a new face near it
+ * when its own changes (Ciampalini and others, "Multiresolution Decimation Based on Global Error", 1997). So in any
+ * front, each sample lies within an active node's error of a point that is drawn and has its colour.
  */
 import { triangleOf } from '../../geometry/corner-table.js';
 import { distance, vectorAt } from '../../geometry/vector.js';
-import type { ColorDeviation } from '../appearance/color-deviation.js';
+import type { ColorDeviation } from './color-deviation.js';
 import type { Fan } from './fan.js';
 import { squaredDistanceToTriangle } from './nearest-point.js';
 import type { Samples } from './samples.js';
 
-export class Deviation {
+export class DistanceToFan {
   readonly #positions: Float32Array;
   readonly #samples: Samples;
   readonly #colors: ColorDeviation | undefined;
@@ -23,19 +23,19 @@ export class Deviation {
     this.#colors = colors;
   }
 
-  /** Puts the detached samples on the fan. Returns the greatest distance of one, or `floor` if that is more. */
-  measure(fan: Fan, floor: number): number {
+  /** Puts the detached samples on the fan. Returns the greatest distance of one, or the `known` error if that is more. */
+  measure(fan: Fan, known: number): number {
     const samples = this.#samples;
     const { ids, points, count } = samples;
     const point = this.#point;
-    let worst = floor * floor;
+    let worst = known * known;
     for (let at = 0; at < count; at++) {
       point[0] = points[3 * at];
       point[1] = points[3 * at + 1];
       point[2] = points[3 * at + 2];
+      // Any triangle within the error so far will do. Only a sample that may raise it needs the nearest.
       let triangle = fan.triangleUnder(point, worst, this.#weights);
-      if (triangle < 0 || (this.#colors && this.#squaredMismatch(ids[at], fan, triangle, worst) > worst)) {
-        // Any triangle within the error so far will do. The other samples need the nearest.
+      if (triangle < 0 || (this.#colors && this.#squaredColorError(ids[at], fan, triangle, worst) > worst)) {
         let least = Infinity;
         for (let other = 0; other < fan.size; other++) {
           const squared = this.#squaredError(ids[at], fan, other, least, worst);
@@ -46,7 +46,7 @@ export class Deviation {
       }
       samples.attach(ids[at], fan.faces[triangle]);
     }
-    return Math.max(floor, Math.sqrt(worst));
+    return Math.max(known, Math.sqrt(worst));
   }
 
   /** A contraction that leaves no fan moves its samples to the face of its hinge `corner`, at `node`. Returns how far. */
@@ -74,10 +74,10 @@ export class Deviation {
       this.#weights,
     );
     if (!this.#colors || squared >= toBeat) return squared;
-    return Math.max(squared, this.#squaredMismatch(sample, fan, triangle, enough));
+    return Math.max(squared, this.#squaredColorError(sample, fan, triangle, enough));
   }
 
-  #squaredMismatch(sample: number, fan: Fan, triangle: number, enough: number): number {
+  #squaredColorError(sample: number, fan: Fan, triangle: number, enough: number): number {
     return this.#colors!.measure(sample, fan, triangle, this.#weights, Math.sqrt(enough)) ** 2;
   }
 }

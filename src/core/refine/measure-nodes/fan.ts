@@ -1,25 +1,26 @@
 import { next, previous } from '../../geometry/corner-table.js';
-import { KILLED, type Unmeasured } from '../hierarchy.js';
+import { childOfEntry, faceOfEntry, isKilled, type Unmeasured } from '../hierarchy.js';
 
 /** The triangles round a node at the moment it is made. They are the ones that show while it is active. */
 export class Fan {
   node = 0;
   kept = 0;
   merged = 0;
+  /** The number of its triangles. */
   size = 0;
   /** The faces of its triangles and after them, up to `touchedCount`, those that the contraction killed. */
   readonly faces: Int32Array;
   touchedCount = 0;
   /** For each triangle, its face's corner at the node. */
   readonly corners: Int32Array;
-  /** Three nodes for each triangle, the fan's own first. */
+  /** Three nodes for each triangle, `node` first. */
   readonly triangles: Uint32Array;
   /** The distance from the node to its farthest neighbour. */
   reach = 0;
   /** The node that stands at each corner of the whole mesh by now. */
   readonly nodeAt: Uint32Array;
-  /** For each triangle, three vectors that turn an offset from the node into its two edges' weights and a height. */
-  readonly #frames: Float64Array;
+  /** For each triangle, a 3 × 3 matrix that turns an offset from the node into its other corners' weights and a height. */
+  readonly #matrices: Float64Array;
   readonly #positions: Float32Array;
 
   readonly #hierarchy: Unmeasured;
@@ -32,10 +33,10 @@ export class Fan {
     this.faces = new Int32Array(faceCount);
     this.corners = new Int32Array(faceCount);
     this.triangles = new Uint32Array(3 * faceCount);
-    this.#frames = new Float64Array(9 * faceCount);
+    this.#matrices = new Float64Array(9 * faceCount);
   }
 
-  /** Makes a node's contraction, which must follow the earlier ones on each of its faces. */
+  /** Makes a node's contraction in `nodeAt`, and becomes its fan. The earlier ones on its faces must have been made. */
   load(node: number): void {
     const { leafCount, children, touched } = this.#hierarchy;
     const { faces, corners, triangles, nodeAt } = this;
@@ -48,19 +49,23 @@ export class Fan {
     this.size = 0;
     for (let at = 0; at < this.touchedCount; at++) {
       const entry = touched.items[first + at];
-      faces[at] = entry >>> 2;
-      if (entry & KILLED) continue;
-      const child = children[2 * index + (entry & 1)];
+      faces[at] = faceOfEntry(entry);
+      if (isKilled(entry)) continue;
+      const child = children[2 * index + childOfEntry(entry)];
       let corner = 0;
-      for (let other = 3 * faces[at] + 2; other >= 3 * faces[at]; other--)
-        if (nodeAt[other] === child) nodeAt[(corner = other)] = node;
+      // A degenerate face may have the child twice.
+      for (let other = 3 * faces[at] + 2; other >= 3 * faces[at]; other--) {
+        if (nodeAt[other] !== child) continue;
+        nodeAt[other] = node;
+        corner = other;
+      }
       corners[this.size++] = corner;
       triangles[3 * at] = node;
       triangles[3 * at + 1] = nodeAt[next(corner)];
       triangles[3 * at + 2] = nodeAt[previous(corner)];
     }
     this.reach = 0;
-    for (let at = 0; at < this.size; at++) this.#fitFrame(at);
+    for (let at = 0; at < this.size; at++) this.#fitMatrix(at);
   }
 
   /**
@@ -69,7 +74,7 @@ export class Fan {
    */
   triangleUnder(point: Float64Array, squaredLimit: number, weights: Float64Array): number {
     const { node, size } = this;
-    const frames = this.#frames;
+    const matrices = this.#matrices;
     const positions = this.#positions;
     const x = point[0] - positions[3 * node];
     const y = point[1] - positions[3 * node + 1];
@@ -77,10 +82,10 @@ export class Fan {
     let nearest = -1;
     for (let triangle = 0, least = squaredLimit; triangle < size; triangle++) {
       const at = 9 * triangle;
-      const s = frames[at] * x + frames[at + 1] * y + frames[at + 2] * z;
-      const t = frames[at + 3] * x + frames[at + 4] * y + frames[at + 5] * z;
+      const s = matrices[at] * x + matrices[at + 1] * y + matrices[at + 2] * z;
+      const t = matrices[at + 3] * x + matrices[at + 4] * y + matrices[at + 5] * z;
       if (!(s >= 0 && t >= 0 && s + t <= 1)) continue;
-      const height = frames[at + 6] * x + frames[at + 7] * y + frames[at + 8] * z;
+      const height = matrices[at + 6] * x + matrices[at + 7] * y + matrices[at + 8] * z;
       if (height * height >= least) continue;
       least = height * height;
       nearest = triangle;
@@ -91,11 +96,11 @@ export class Fan {
     return nearest;
   }
 
-  /** A triangle without area gets NaNs, under which no point lies. */
-  #fitFrame(triangle: number): void {
+  /** Also extends `reach`. A triangle without area gets NaNs, and then no point lies over it. */
+  #fitMatrix(triangle: number): void {
     const { triangles } = this;
     const positions = this.#positions;
-    const frames = this.#frames;
+    const matrices = this.#matrices;
     const a = 3 * this.node;
     const b = 3 * triangles[3 * triangle + 1];
     const c = 3 * triangles[3 * triangle + 2];
@@ -115,14 +120,14 @@ export class Fan {
     const scale = 1 / (nx * nx + ny * ny + nz * nz);
     const toUnit = Math.sqrt(scale);
     const at = 9 * triangle;
-    frames[at] = (vy * nz - vz * ny) * scale;
-    frames[at + 1] = (vz * nx - vx * nz) * scale;
-    frames[at + 2] = (vx * ny - vy * nx) * scale;
-    frames[at + 3] = (ny * uz - nz * uy) * scale;
-    frames[at + 4] = (nz * ux - nx * uz) * scale;
-    frames[at + 5] = (nx * uy - ny * ux) * scale;
-    frames[at + 6] = nx * toUnit;
-    frames[at + 7] = ny * toUnit;
-    frames[at + 8] = nz * toUnit;
+    matrices[at] = (vy * nz - vz * ny) * scale;
+    matrices[at + 1] = (vz * nx - vx * nz) * scale;
+    matrices[at + 2] = (vx * ny - vy * nx) * scale;
+    matrices[at + 3] = (ny * uz - nz * uy) * scale;
+    matrices[at + 4] = (nz * ux - nx * uz) * scale;
+    matrices[at + 5] = (nx * uy - ny * ux) * scale;
+    matrices[at + 6] = nx * toUnit;
+    matrices[at + 7] = ny * toUnit;
+    matrices[at + 8] = nz * toUnit;
   }
 }

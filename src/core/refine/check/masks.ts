@@ -1,4 +1,4 @@
-/** How far apart the outlines of two meshes are on screen. */
+/** The pixels that a mesh covers, and how far apart two such masks are. */
 import { cameraBasis, focalLength, type Camera, type Size } from '../../geometry/camera.js';
 import { next } from '../../geometry/corner-table.js';
 import { RayCaster } from '../../geometry/ray-caster.js';
@@ -6,7 +6,7 @@ import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
 import { dot, subtract, vectorAt } from '../../geometry/vector.js';
 import { finish } from '../../work.js';
 
-export interface Surface {
+export interface Triangles {
   positions: Float32Array | Float64Array;
   triangles: Uint32Array;
 }
@@ -16,7 +16,7 @@ export const COVERED = 2;
 const TOUCHED = 1;
 
 /** A part thinner than a pixel may slip between the centres, so its edges are drawn too. */
-function drawEdges(mask: Uint8Array, { positions, triangles }: Surface, view: Camera & Size): void {
+function drawEdges(mask: Uint8Array, { positions, triangles }: Triangles, view: Camera & Size): void {
   const { width, height } = view;
   const { right, up, forward } = cameraBasis(view);
   const focal = focalLength(view);
@@ -31,6 +31,7 @@ function drawEdges(mask: Uint8Array, { positions, triangles }: Surface, view: Ca
   triangles.forEach((from, corner) => {
     const to = triangles[next(corner)];
     const [dx, dy] = [xs[to] - xs[from], ys[to] - ys[from]];
+    // An end behind the eye makes this NaN, and the edge is left out.
     const steps = Math.min(Math.ceil(Math.max(Math.abs(dx), Math.abs(dy))), width + height);
     for (let step = 0; step < steps; step++) {
       const x = Math.floor(xs[from] + (dx * step) / steps);
@@ -40,11 +41,12 @@ function drawEdges(mask: Uint8Array, { positions, triangles }: Surface, view: Ca
   });
 }
 
-export function maskOf(surface: Surface, view: Camera & Size): Uint8Array {
+/** Row by row, 0 where a mesh does not show. */
+export function maskOf(mesh: Triangles, view: Camera & Size): Uint8Array {
   const { width, height, eye } = view;
   const { right, up, forward } = cameraBasis(view);
   const focal = focalLength(view);
-  const caster = new RayCaster(finish(buildTriangleBvh(surface.positions, surface.triangles)));
+  const caster = new RayCaster(finish(buildTriangleBvh(mesh.positions, mesh.triangles)));
   const mask = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -56,7 +58,7 @@ export function maskOf(surface: Surface, view: Camera & Size): Uint8Array {
       if (caster.isBlocked(eye[0], eye[1], eye[2], dx, dy, dz)) mask[y * width + x] = COVERED;
     }
   }
-  drawEdges(mask, surface, view);
+  drawEdges(mask, mesh, view);
   return mask;
 }
 
@@ -66,18 +68,25 @@ export interface Gap {
   pixel: [number, number];
 }
 
+/** For each pixel, the distance up or down to one that `mask` has, or to the picture's edge. */
+function distancesInColumns(mask: Uint8Array, width: number): Uint32Array {
+  const distances = new Uint32Array(mask.length);
+  for (let at = 0; at < mask.length; at++)
+    distances[at] = mask[at] ? 0 : 1 + (at < width ? 0 : distances[at - width]);
+  for (let at = mask.length - 1; at >= 0; at--)
+    distances[at] = Math.min(distances[at], 1 + (at + width < mask.length ? distances[at + width] : 0));
+  return distances;
+}
+
 /** The pixel that `from` covers and that is farthest from `to`. What lies beyond the picture may be part of `to`. */
 export function widestGap(from: Uint8Array, to: Uint8Array, { width, height }: Size): Gap {
-  const inColumn = new Uint32Array(to.length);
-  for (let at = 0; at < to.length; at++)
-    inColumn[at] = to[at] ? 0 : 1 + (at < width ? 0 : inColumn[at - width]);
-  for (let at = to.length - 1; at >= 0; at--)
-    inColumn[at] = Math.min(inColumn[at], 1 + (at + width < to.length ? inColumn[at + width] : 0));
+  const inColumn = distancesInColumns(to, width);
   let widest: Gap = { distance: 0, pixel: [0, 0] };
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
       if (from[at] !== COVERED) continue;
       let distance = Math.min(inColumn[at], x + 1, width - x);
+      // The columns to either side are tried for as long as one could be nearer, and this pixel the farthest.
       for (let dx = 1; dx < distance && distance > widest.distance; dx++)
         distance = Math.min(distance, Math.hypot(dx, Math.min(inColumn[at - dx], inColumn[at + dx])));
       if (distance > widest.distance) widest = { distance, pixel: [x, y] };

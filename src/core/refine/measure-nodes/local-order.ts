@@ -16,6 +16,7 @@ export function* localOrder(
   const forced: number[] = [];
   let left = order.length;
 
+  /** As `ActiveFront` does, it splits a node's prerequisites first. Each split takes the last free place in the order. */
   function split(wanted: number): void {
     for (forced.push(wanted); forced.length > 0;) {
       const index = forced[forced.length - 1] - leafCount;

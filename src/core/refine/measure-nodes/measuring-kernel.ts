@@ -1,20 +1,26 @@
 import wasm from '#kernels/measure-nodes';
-import { FRAME, GROUP, SAMPLE, TRIANGLE } from '../../kernels/measure-nodes-layout.js';
+import { FACE_BYTES, GROUP_BYTES, SAMPLE_BYTES, TRIANGLE_BYTES } from '../../kernels/measure-nodes-layout.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { KILLED, type Bounds, type Unmeasured } from '../hierarchy.js';
 import { ERASES, PINCHES } from '../simplify/collapsing-mesh.js';
 import { BATCH } from '../simplify/prefetch.js';
-import type { TopologyChanges } from './face-history.js';
+import type { TopologyChanges } from '../hierarchy/face-history.js';
 import { MARGIN_COSINE, MARGIN_SINE, RADIUS_MARGIN, SLIVER_AREA } from './node-bounds.js';
 import type { NodeMeasurer } from './node-measurer.js';
-import { DOUBTFUL_RISE, MANY_SAMPLES, MAX_STARTS, SUSPECT_SHARE, SPOKE_STEPS } from './probes.js';
-import type { StitchedMesh } from './stitches.js';
+import {
+  RETRY_RATIO,
+  MANY_SAMPLES,
+  MAX_STARTS,
+  IMPLAUSIBLE_SHARE,
+  SPOKE_STEPS,
+} from './distance-to-surface.js';
+import type { StitchedMesh } from '../hierarchy/stitches.js';
 import { MAX_RING } from './surface-walk.js';
 
 interface Kernel {
   addSamples(startCorner: number, endCorner: number): void;
-  addFrames(start: number, end: number): void;
+  addFaceRecords(start: number, end: number): void;
   measure(place: number): number;
 }
 
@@ -26,9 +32,9 @@ const CONSTANTS = {
   MAX_RING,
   MANY_SAMPLES,
   MAX_STARTS,
-  SUSPECT_SHARE,
+  IMPLAUSIBLE_SHARE: IMPLAUSIBLE_SHARE,
   SPOKE_STEPS,
-  DOUBTFUL_RISE,
+  RETRY_RATIO: RETRY_RATIO,
   RADIUS_MARGIN,
   MARGIN_COSINE,
   MARGIN_SINE,
@@ -39,6 +45,17 @@ const MAX_BYTES = 2 ** 30;
 const PAGE = 2 ** 16;
 /** Each array starts a cache line, and has room behind it for a last group of four or a last batch. */
 const padded = (bytes: number): number => 64 * Math.ceil(bytes / 64) + 128;
+
+/** Places arrays of these sizes in bytes one after another. */
+function layOut(sizes: Record<string, number>): { starts: Record<string, number>; end: number } {
+  const starts: Record<string, number> = {};
+  let end = 0;
+  for (const [name, size] of Object.entries(sizes)) {
+    starts[name] = end;
+    end += padded(size);
+  }
+  return { starts, end };
+}
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -72,18 +89,16 @@ export function* kernelMeasurer(
   };
   const sizes = {
     ...Object.fromEntries(Object.entries(copied).map(([name, array]) => [name, array.byteLength])),
-    fanTriangles: TRIANGLE * largestFan(hierarchy),
-    frames: (FRAME * triangles.length) / 3,
-    samples: SAMPLE * leafCount,
+    fanTriangles: TRIANGLE_BYTES * largestFan(hierarchy),
+    faceRecords: (FACE_BYTES * triangles.length) / 3,
+    samples: SAMPLE_BYTES * leafCount,
     sampleCorners: 4 * leafCount,
     firstOnFace: (4 * triangles.length) / 3,
     detached: 4 * leafCount,
-    groups: (GROUP * leafCount) / 4,
-    leftOver: 4 * leafCount,
+    groups: (GROUP_BYTES * leafCount) / 4,
+    scratch: 4 * leafCount,
   };
-  const starts: Record<string, number> = {};
-  let end = 0;
-  for (const [name, size] of Object.entries(sizes)) end = (starts[name] = end) + padded(size);
+  const { starts, end } = layOut(sizes);
   if (end > MAX_BYTES) return undefined;
 
   const memory = new WebAssembly.Memory({ initial: Math.ceil(end / PAGE) });
@@ -91,14 +106,16 @@ export function* kernelMeasurer(
   const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
     new Uint8Array(buffer, byteOffset, byteLength);
   for (const [name, array] of Object.entries(copied)) bytes.set(bytesOf(array), starts[name]);
+  // These two start at −1, for none.
   for (const name of ['sampleCorners', 'firstOnFace'] as const)
     bytes.fill(0xff, starts[name], starts[name] + sizes[name]);
+  // AssemblyScript imports what a file declares from a module of that file's name.
   const imports = { env: { memory }, 'inputs.as': { leafCount, ...starts, ...CONSTANTS } };
   const kernel = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(wasm)), imports)
     .exports as unknown as Kernel;
   yield* inSlices('samples', triangles.length / 3, (start, end) => {
     kernel.addSamples(3 * start, 3 * end);
-    kernel.addFrames(start, end);
+    kernel.addFaceRecords(start, end);
   });
   return {
     measure: kernel.measure,

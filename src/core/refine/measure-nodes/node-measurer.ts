@@ -1,23 +1,23 @@
 import type { Mesh } from '../../geometry/mesh.js';
 import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { ColorDeviation } from '../appearance/color-deviation.js';
+import { ColorDeviation } from './color-deviation.js';
 import type { Bounds, Unmeasured } from '../hierarchy.js';
 import { ERASES, PINCHES } from '../simplify/collapsing-mesh.js';
-import { Deviation } from './deviation.js';
-import type { TopologyChanges } from './face-history.js';
+import { DistanceToFan } from './distance-to-fan.js';
+import type { TopologyChanges } from '../hierarchy/face-history.js';
 import { Fan } from './fan.js';
 import { NodeBounds } from './node-bounds.js';
-import { Probes } from './probes.js';
+import { DistanceToSurface } from './distance-to-surface.js';
 import { oneCornerEach, Samples } from './samples.js';
-import type { StitchedMesh } from './stitches.js';
+import type { StitchedMesh } from '../hierarchy/stitches.js';
 import { SurfaceWalk } from './surface-walk.js';
 
 const SAMPLES_PER_STEP = 1 << 14;
 
 /** Fills in the bounds of nodes, in an order in which they can be made. */
 export interface NodeMeasurer {
-  /** Measures the node at the next place in that order, and returns about how many triangles it tested. */
+  /** Measures the node at a place in that order, from 0 up, and returns about how many triangles it tested. */
   measure(place: number): number;
   /** The bounds are complete only after this. */
   finish?(): void;
@@ -40,9 +40,9 @@ export function* plainMeasurer(
     yield* forEachIndex('samples', corners.length, SAMPLES_PER_STEP, (sample) => colors.addSample(sample));
   const fan = new Fan(hierarchy, stitched.triangles);
   const samples = new Samples(positions, stitched.triangles, corners);
-  const deviation = new Deviation(positions, samples, colors);
+  const toFan = new DistanceToFan(positions, samples, colors);
   const walk = new SurfaceWalk(stitched, positions);
-  const probes = new Probes(positions, fan, samples, walk);
+  const toSurface = new DistanceToSurface(positions, fan, samples, walk);
   const bounds = new NodeBounds(positions, spheres, cones);
 
   function measure(place: number): number {
@@ -55,8 +55,9 @@ export function* plainMeasurer(
     samples.detach(fan);
     // A thin part that is pinched flat has hardly moved, yet it is gone from the picture for all its length.
     let error = Math.max(errors[fan.kept], errors[fan.merged], change === PINCHES ? fan.reach : 0);
-    if (fan.size > 0) error = probes.measure(deviation.measure(fan, error));
-    else if (hinge >= 0) error = Math.max(error, deviation.moveToHinge(fan.nodeAt[hinge], hinge));
+    if (fan.size > 0) error = toSurface.measure(toFan.measure(fan, error));
+    else if (hinge >= 0) error = Math.max(error, toFan.moveToHinge(fan.nodeAt[hinge], hinge));
+    // The error of a contraction that erases a piece stays infinite.
     if (change !== ERASES) errors[node] = error;
     bounds.fitSphere(fan, samples);
     bounds.fitCone(fan, samples);

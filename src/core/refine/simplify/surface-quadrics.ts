@@ -48,6 +48,7 @@ function edgeWeight(mesh: Mesh, { triangles, opposites }: CornerTable, corner: n
   return SEAM_WEIGHT * Math.max(atStart, atEnd) ** 2;
 }
 
+/** Adds the plane that holds an edge and stands upright on its face, weighted like a face of the edge's size. */
 function addEdgePlane(
   quadrics: Quadrics,
   { positions, triangles }: Mesh,

@@ -1,5 +1,5 @@
 /**
- * How wrong a point of a fan looks in place of a sample of the original, as a distance. A texture that has slid
+ * How far a point of a fan is from having the colour of a sample, as a distance. A texture that has slid
  * counts by how far (Cohen, Olano and Manocha, "Appearance-Preserving Simplification", 1998). A wrong colour counts
  * as a share of the fan's size.
  */
@@ -9,9 +9,9 @@ import { materialOf, surfaceColor, type Surface } from '../../geometry/surface-c
 import { distance, vectorAt } from '../../geometry/vector.js';
 import { toSrgbByte } from '../../srgb.js';
 import type { Unmeasured } from '../hierarchy.js';
-import type { Fan } from '../hierarchy/fan.js';
-import { copyByCorner } from './wedge-colors.js';
-import { wedgeAt } from './wedges.js';
+import type { Fan } from './fan.js';
+import { copyByCorner } from '../appearance/wedge-colors.js';
+import { wedgeAt } from '../appearance/wedges.js';
 
 /** A colour that is wholly wrong counts as a displacement by this share of the fan's reach. */
 const COLOR_WEIGHT = 0.5;
@@ -74,21 +74,22 @@ export class ColorDeviation {
     if (apex >= original.triangles.length) return fan.reach;
     const material = materialOf(original, triangleOf(this.#corners[sample]));
     const perByte = (COLOR_WEIGHT * fan.reach) / 255;
+    // The error is the lesser of how far the texture has slid, which is at most this, and how wrong the colour shows.
     let slide = fan.reach;
     if (material === materialOf(original, triangleOf(apex))) {
-      const tint = perByte * this.#tintError(sample, apex, weights);
-      if (!material?.texture) return tint;
-      slide = Math.max(tint, Math.min(slide, this.#slide(sample, fan, triangle, weights)));
+      const ofVertexColors = perByte * this.#vertexColorError(sample, apex, weights);
+      if (!material?.texture) return ofVertexColors;
+      slide = Math.max(ofVertexColors, Math.min(slide, this.#slide(sample, fan, triangle, weights)));
       if (slide <= enough) return slide;
     }
     // A texture may hold anything between two samples, so a right colour vouches for nothing finer.
-    const unknown = material?.texture ? this.#spacings[sample] : 0;
-    if (unknown >= slide) return slide;
-    return Math.min(slide, Math.max(unknown, perByte * this.#shownError(sample, apex, weights)));
+    const spacing = material?.texture ? this.#spacings[sample] : 0;
+    if (spacing >= slide) return slide;
+    return Math.min(slide, Math.max(spacing, perByte * this.#shownError(sample, apex, weights)));
   }
 
   /** The largest difference in a channel of the vertex colours. */
-  #tintError(sample: number, apex: number, weights: Float64Array): number {
+  #vertexColorError(sample: number, apex: number, weights: Float64Array): number {
     const now = this.#current.cornerColors;
     if (!now) return 0;
     const { cornerColors, colors, triangles } = this.#original;
@@ -135,6 +136,7 @@ export class ColorDeviation {
 
   /** The largest difference in a channel of what shows, with material and texture. */
   #shownError(sample: number, apex: number, weights: Float64Array): number {
+    // `weights` start at the apex, and the face's own corners may start elsewhere.
     const side = apex % 3;
     this.#readColor(this.#current, triangleOf(apex), weights[(4 - side) % 3], weights[(5 - side) % 3]);
     let largest = 0;

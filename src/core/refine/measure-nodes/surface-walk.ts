@@ -17,6 +17,7 @@ export class SurfaceWalk {
   /** Of the nearest point of `face`, and of the face last tried. */
   readonly #weights = new Float64Array(3);
   readonly #trial = new Float64Array(3);
+  /** The squared distance to that nearest point. */
   #least = 0;
 
   constructor({ triangles, opposites }: CornerTable, positions: Float32Array) {
@@ -27,8 +28,8 @@ export class SurfaceWalk {
 
   /** The squared distance to `point`, walking from face `start`, and stopping early once it is `enough`. */
   squaredDistance(point: Float64Array, start: number, enough: number): number {
-    const height = this.#walkTowards(point, start, enough);
-    return height >= 0 ? height : this.descend(point, this.face, enough);
+    const squared = this.#walkTowards(point, start, enough);
+    return squared >= 0 ? squared : this.descend(point, this.face, enough);
   }
 
   /** The same, more slowly, by steps that only ever come nearer. With a `corner`, its vertex's faces are tried first. */
@@ -38,7 +39,7 @@ export class SurfaceWalk {
     if (corner >= 0) this.#tryRing(point, corner);
     for (let from = -1; this.#least > enough && this.face !== from;) {
       from = this.face;
-      // The nearest point is inside the face, or else on an edge or a vertex. All faces that go on hold an end of it.
+      // Inside a face, the nearest point is a local minimum. On an edge, the faces round its heavier end may be nearer.
       const first = this.#weights[0];
       const second = this.#weights[1];
       const third = this.#weights[2];

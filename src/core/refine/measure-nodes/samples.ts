@@ -16,7 +16,7 @@ export function oneCornerEach(groupOfCorner: Uint32Array): Uint32Array {
   return new Uint32Array(cornerOf.buffer, 0, count);
 }
 
-/** Points of the original surface, each of which rides on one face of the collapsing mesh. */
+/** The vertices of the original surface. Each is attached to one face of the collapsing mesh, in a linked list. */
 export class Samples {
   /** For each sample, the corner of the original that it is, and the vertex there. */
   readonly corners: Uint32Array;
@@ -70,7 +70,7 @@ export class Samples {
     this.count = count;
   }
 
-  /** The corner of the nearest to a point, of every `stride`th detached sample. */
+  /** Of every `stride`th detached sample, the one that is nearest to a point. Returns its corner of the original. */
   nearestTo(point: Float64Array, stride: number): number {
     const { points, count } = this;
     let least = Infinity;
