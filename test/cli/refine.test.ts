@@ -23,45 +23,27 @@ const counts = (result) =>
     triangles,
   ]);
 
-it('simplifies a mesh to an MMF that refines as the mesh does', () => {
+function csvRows(name) {
+  const lines = readFileSync(join(scratch, name), 'utf8').trim().split('\n');
+  return lines.map((line) => line.split(','));
+}
+const lastRowOf = (rows) => Object.fromEntries(rows[0].map((name, at) => [name, rows.at(-1)[at]]));
+
+it('simplifies to an MMF that refines as the mesh does at half the size and tolerance, and writes CSV', () => {
+  const sizes = { vertices: 1002, triangles: 2000, contractions: 1000 };
   expect(cgfigsJson('simplify', 'ball.obj', '-o', 'ball.mmf')).toMatchObject({
-    vertices: 1002,
-    triangles: 2000,
-    contractions: 1000,
+    ...sizes,
     ms: { read: expect.any(Number), build: expect.any(Number) },
   });
-  expect(cgfigsJson('info', 'ball.mmf')).toMatchObject({
-    vertices: 1002,
-    triangles: 2000,
-    contractions: 1000,
-  });
-  const result = cgfigsJson('refine', 'ball.mmf');
-  expect(Object.keys(result)).toEqual(['spin', 'zoom', 'flip', 'rebuild']);
-  expect(counts(result)).toEqual(
-    counts(cgfigsJson('refine', 'ball.obj', '--size', '800x800', '--pixel-error', '1')),
-  );
-});
-
-it('refines for the size and the tolerance, and writes its table as CSV', () => {
-  const large = cgfigsJson('refine', 'ball.obj', '--pixel-error', '8');
-  const small = cgfigsJson(
-    'refine',
-    'ball.obj',
-    '--pixel-error',
-    '4',
-    '--size',
-    '400x400',
-    '-o',
-    'table.csv',
-  );
+  expect(cgfigsJson('info', 'ball.mmf')).toMatchObject(sizes);
+  const large = cgfigsJson('refine', 'ball.mmf', '--pixel-error', '8');
+  const small = cgfigsJson(...'refine ball.obj --pixel-error 4 --size 400x400 -o table.csv'.split(' '));
+  expect(Object.keys(large)).toEqual(['spin', 'zoom', 'flip', 'rebuild']);
   expect(counts(small)).toEqual(counts(large));
   expect(large.spin.triangles).toBeLessThan(1000);
-  const rows = readFileSync(join(scratch, 'table.csv'), 'utf8')
-    .trim()
-    .split('\n')
-    .map((row) => row.split(','));
+  const rows = csvRows('table.csv');
   expect(rows[0].slice(0, 5)).toEqual(['path', 'ms', 'splits', 'collapses', 'triangles']);
-  expect(Object.fromEntries(rows[0].map((name, at) => [name, rows[4][at]]))).toMatchObject({
+  expect(lastRowOf(rows)).toMatchObject({
     model: 'ball.obj',
     criteria: 'frustum orientation error',
     pixel_error: '4',
@@ -76,8 +58,9 @@ it('refines for the size and the tolerance, and writes its table as CSV', () => 
   );
 });
 
-it('prints a table', () => {
-  const { stdout } = cgfigs('refine', fixturePath('refine', 'octahedron.mmf'));
+it('prints a table, for 800 × 800 and one pixel of error by default', () => {
+  const { stdout } = cgfigs('refine', fixturePath('refine', 'octahedron.mmf'), '-o', 'usual.csv');
+  expect(lastRowOf(csvRows('usual.csv'))).toMatchObject({ pixel_error: '1', width: '800', height: '800' });
   expect(stdout).toMatch(/^path +ms +splits +collapses +triangles\n(.*\n){3}rebuild +[\d.]+ +4.0 +0.0 +8\n$/);
 });
 

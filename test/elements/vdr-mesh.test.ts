@@ -312,13 +312,10 @@ describe('<vdr-mesh>', () => {
   for (const [name, make] of Object.entries(COLORED_MODELS)) {
     it(`shows the ${name} unlit as a ray caster does`, async () => {
       const figure = mount('<vdr-mesh preset="cube" shading="unlit" controls="none"></vdr-mesh>');
-      await figure.load(new File([writeModelGlb(make())], 'model.glb'));
+      const mesh = make();
+      await figure.load(new File([writeModelGlb(mesh)], 'model.glb'));
       await set(figure, { camera: '2.8 2.2 4.6 0 0 0' });
-      const expected = rayCast(
-        make(),
-        { eye: [2.8, 2.2, 4.6], target: [0, 0, 0], width: 320, height: 240 },
-        2,
-      );
+      const expected = rayCast(mesh, { eye: [2.8, 2.2, 4.6], target: [0, 0, 0], width: 320, height: 240 }, 2);
       const { overlap, colorError } = comparePictures(expected, await screenOf(figure));
       expect(overlap).to.be.at.least(0.95);
       expect(colorError).to.be.at.most(8);

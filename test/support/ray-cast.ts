@@ -17,7 +17,8 @@ function wrapped(index, size, wrap) {
 }
 
 function textureColor({ image: { width, height, data }, wrap, nearest }, u, v) {
-  const [x, y] = nearest ? [u * width, v * height].map(Math.floor) : [u * width - 0.5, v * height - 0.5];
+  const x = nearest ? Math.floor(u * width) : u * width - 0.5;
+  const y = nearest ? Math.floor(v * height) : v * height - 0.5;
   const color = [0, 0, 0, 0];
   for (let row = Math.floor(y); row < y + 1; row++) {
     for (let column = Math.floor(x); column < x + 1; column++) {
@@ -32,19 +33,23 @@ function textureColor({ image: { width, height, data }, wrap, nearest }, u, v) {
 
 /** Linear RGB and coverage, as glTF defines them. */
 function colorAt(mesh, triangle, weights) {
-  const mix = (valueAt) => weights.reduce((sum, weight, k) => sum + weight * valueAt(3 * triangle + k), 0);
+  const { triangles, cornerUvs, cornerColors, colors } = mesh;
   const material = mesh.materials?.[mesh.triangleMaterials[triangle]];
-  const uv = (axis) => mix((corner) => mesh.cornerUvs[2 * corner + axis]);
-  const color = material?.texture ? textureColor(material.texture, uv(0), uv(1)) : [1, 1, 1, 1];
-  for (let channel = 0; channel < 3; channel++) {
-    color[channel] *= material?.color[channel] ?? 1;
-    if (mesh.cornerColors) color[channel] *= mix((corner) => LINEAR[mesh.cornerColors[3 * corner + channel]]);
-    else if (mesh.colors)
-      color[channel] *= mix((corner) => LINEAR[mesh.colors[3 * mesh.triangles[corner] + channel]]);
+  const tint = cornerColors || colors ? [0, 0, 0] : [1, 1, 1];
+  let [u, v] = [0, 0];
+  for (let k = 0, corner = 3 * triangle; k < 3; k++, corner++) {
+    if (cornerUvs) u += weights[k] * cornerUvs[2 * corner];
+    if (cornerUvs) v += weights[k] * cornerUvs[2 * corner + 1];
+    const at = 3 * (cornerColors ? corner : triangles[corner]);
+    for (let channel = 0; (cornerColors || colors) && channel < 3; channel++)
+      tint[channel] += weights[k] * LINEAR[(cornerColors ?? colors)[at + channel]];
   }
+  const color = material?.texture ? textureColor(material.texture, u, v) : [1, 1, 1, 1];
+  for (let channel = 0; channel < 3; channel++)
+    color[channel] *= (material?.color[channel] ?? 1) * tint[channel];
   const { alphaMode = 'opaque', opacity = 1, alphaCutoff = 0.5 } = material ?? {};
   const alpha = color[3] * opacity;
-  color[3] = { opaque: 1, blend: alpha, mask: Number(alpha >= alphaCutoff) }[alphaMode];
+  color[3] = alphaMode === 'opaque' ? 1 : alphaMode === 'blend' ? alpha : Number(alpha >= alphaCutoff);
   return color;
 }
 
@@ -96,18 +101,24 @@ export function rayCast(mesh, view, rays = 3) {
   const { width, height } = view;
   const sums = new Float64Array(4 * width * height);
   findHits(mesh, view, rays * width, rays * height).forEach((hits, ray) => {
-    const [x, y] = [ray % (rays * width), ray / (rays * width)].map((value) => Math.floor(value / rays));
+    const x = Math.floor((ray % (rays * width)) / rays);
+    const y = Math.floor(ray / (rays * width) / rays);
     const at = 4 * (y * width + x);
     let clear = 1;
     for (const { triangle, weights } of hits.sort((one, other) => one.distance - other.distance)) {
-      const [red, green, blue, alpha] = colorAt(mesh, triangle, weights);
-      [red, green, blue, 1].forEach((value, k) => (sums[at + k] += clear * alpha * Math.min(1, value)));
+      const color = colorAt(mesh, triangle, weights);
+      const alpha = color[3];
+      for (let k = 0; k < 3; k++) sums[at + k] += clear * alpha * Math.min(1, color[k]);
+      sums[at + 3] += clear * alpha;
       if ((clear *= 1 - alpha) === 0) break;
     }
   });
-  const data = Uint8ClampedArray.from(sums, (sum, at) =>
-    at % 4 === 3 ? (255 * sum) / rays ** 2 : toByte(sum / sums[at | 3]),
-  );
+  const data = new Uint8ClampedArray(sums.length);
+  for (let at = 0; at < sums.length; at += 4) {
+    if (sums[at + 3] === 0) continue;
+    for (let k = at; k < at + 3; k++) data[k] = toByte(sums[k] / sums[at + 3]);
+    data[at + 3] = (255 * sums[at + 3]) / rays ** 2;
+  }
   return { width, height, data };
 }
 

@@ -186,26 +186,31 @@ export const hierarchyOf = (mesh, sequence = finish(simplify(mesh))) =>
 
 /** The loose triangles in the GPU's buffers, as a mesh whose materials are the batches. */
 export function drawnMesh(buffers, batches) {
-  const [positions, normals, colors, uvs, triangleMaterials] = [[], [], [], [], []];
+  const count = 3 * buffers.reduce((sum, { slotCount }) => sum + slotCount, 0);
+  const [positions, normals] = [new Float64Array(3 * count), new Float32Array(3 * count)];
+  const [colors, cornerUvs] = [new Uint8Array(3 * count), new Float32Array(2 * count)];
+  const triangleMaterials = new Uint32Array(count / 3);
+  let corner = 0;
   buffers.forEach(({ data, slotCount, batch }, index) => {
     const floats = new Float32Array(data.buffer);
-    for (let at = 0; at < slotCount * TRIANGLE_BYTES; at += VERTEX_BYTES) {
-      const part = (values, start, length) => values.subarray(start, start + length);
-      positions.push(...part(floats, (at + VERTEX_LAYOUT.position) / 4, 3));
-      normals.push(...Array.from(part(data, at + VERTEX_LAYOUT.normal, 3), (byte) => byte / 127 - 1));
-      colors.push(...part(data, at + VERTEX_LAYOUT.color, 3));
-      uvs.push(...part(floats, (at + VERTEX_LAYOUT.uv) / 4, 2));
-      if (at % TRIANGLE_BYTES === 0) triangleMaterials.push(batch ?? index);
+    triangleMaterials.fill(batch ?? index, corner / 3);
+    for (let at = 0; at < slotCount * TRIANGLE_BYTES; at += VERTEX_BYTES, corner++) {
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * corner + axis] = floats[(at + VERTEX_LAYOUT.position) / 4 + axis];
+        normals[3 * corner + axis] = data[at + VERTEX_LAYOUT.normal + axis] / 127 - 1;
+        colors[3 * corner + axis] = data[at + VERTEX_LAYOUT.color + axis];
+        if (axis < 2) cornerUvs[2 * corner + axis] = floats[(at + VERTEX_LAYOUT.uv) / 4 + axis];
+      }
     }
   });
   return {
-    positions: Float64Array.from(positions),
-    triangles: Uint32Array.from({ length: positions.length / 3 }, (_, corner) => corner),
-    normals: Float32Array.from(normals),
-    colors: Uint8Array.from(colors),
-    cornerUvs: Float32Array.from(uvs),
+    positions,
+    triangles: new Uint32Array(count).map((_, at) => at),
+    normals,
+    colors,
+    cornerUvs,
     materials: batches?.list.map((batch) => ({ ...batch, color: [1, 1, 1] })),
-    triangleMaterials: Uint32Array.from(triangleMaterials),
+    triangleMaterials,
   };
 }
 
@@ -214,15 +219,16 @@ export function recklessSequence(mesh, random) {
   const points = triples(mesh.positions);
   let faces = triples(mesh.triangles);
   const [pairs, offsets] = [[], []];
-  while ((faces = faces.filter((corners) => new Set(corners).size === 3)).length > 0) {
+  while (
+    (faces = faces.filter((face) => face[0] !== face[1] && face[1] !== face[2] && face[2] !== face[0]))
+      .length > 0
+  ) {
     const corners = faces[Math.floor(random() * faces.length)];
     const side = Math.floor(3 * random());
     const [kept, merged] = [corners[side], corners[(side + 1) % 3]];
     const offset = subtract(points[merged], points[kept]).map((value) => value * (1.4 * random() - 0.2));
     points[kept] = addScaled(points[kept], offset, 1);
-    faces = faces.map((face) =>
-      face.includes(merged) ? face.map((vertex) => (vertex === merged ? kept : vertex)) : face,
-    );
+    for (const face of faces) for (let at = 0; at < 3; at++) if (face[at] === merged) face[at] = kept;
     pairs.push(kept, merged);
     offsets.push(...offset);
   }

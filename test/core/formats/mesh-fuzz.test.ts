@@ -50,10 +50,8 @@ const samples = {
 
 function checkSound({ mesh, contractions }) {
   const { positions, triangles, materials = [], triangleMaterials, cornerUvs } = mesh;
-  const isVertex = (index) => index < positions.length / 3;
-  expect(positions.length > 0 && positions.length % 3 === 0 && positions.every(Number.isFinite)).toBe(true);
-  expect(triangles.length % 3 === 0 && triangles.every(isVertex)).toBe(true);
   const [vertexCount, cornerCount] = [positions.length / 3, triangles.length];
+  const isVertex = (index) => index < vertexCount;
   const lengths = {
     normals: 3 * vertexCount,
     colors: 3 * vertexCount,
@@ -65,14 +63,24 @@ function checkSound({ mesh, contractions }) {
     cornerUvs: 2 * cornerCount,
     triangleMaterials: cornerCount / 3,
   };
-  for (const key of Object.keys(lengths).filter((key) => mesh[key]))
-    expect(mesh[key].length === lengths[key] && mesh[key].every(Number.isFinite), key).toBe(true);
-  if (materials.length > 0) expect(triangleMaterials.every((index) => index < materials.length)).toBe(true);
-  for (const { color, emission, opacity, texture } of materials)
-    expect([...color, ...emission, opacity].every((value) => value >= 0) && (!texture || !!cornerUvs)).toBe(
-      true,
-    );
-  if (contractions) expect(contractions.pairs.every(isVertex)).toBe(true);
+  const isSound = {
+    positions: vertexCount > 0 && Number.isInteger(vertexCount) && positions.every(Number.isFinite),
+    triangles: cornerCount % 3 === 0 && triangles.every(isVertex),
+    materialNumbers: materials.length === 0 || triangleMaterials.every((index) => index < materials.length),
+    materials: materials.every(
+      ({ color, emission, opacity, texture }) =>
+        [...color, ...emission, opacity].every((value) => value >= 0) && (!texture || cornerUvs),
+    ),
+    contractions: !contractions || contractions.pairs.every(isVertex),
+  };
+  for (const key in lengths)
+    isSound[key] = !mesh[key] || (mesh[key].length === lengths[key] && mesh[key].every(Number.isFinite));
+  // One `expect` a round, since each costs more than reading a sample does.
+  expect(
+    Object.keys(isSound)
+      .filter((key) => !isSound[key])
+      .join(),
+  ).toBe('');
 }
 
 const bytesOf = (content) => new Uint8Array(Buffer.from(content));
@@ -86,9 +94,10 @@ it.each(Object.keys(samples))('a damaged %s gives a sound mesh or a clear error'
 );
 
 it('a damaged OBJ or MTL with a texture gives a sound mesh or a clear error', async () => {
-  const [obj, mtl] = [model('object.obj'), `${model('object.mtl')}map_d -s 2 2 object.png\nTr 0.5\n`];
+  const [obj, soundMtl] = [model('object.obj'), model('object.mtl')];
+  const mtl = `${soundMtl}map_d -s 2 2 object.png\nTr 0.5\n`;
   const open = (obj, mtl) => read('object.obj', obj, fileOf('object.mtl', mtl), picture);
-  await fuzz(bytesOf(obj), (bytes) => open(bytes, model('object.mtl')), checkSound);
+  await fuzz(bytesOf(obj), (bytes) => open(bytes, soundMtl), checkSound);
   await fuzz(bytesOf(mtl), (bytes) => open(obj, bytes), checkSound, { share: 0.2 });
 });
 

@@ -4,7 +4,6 @@ import { frameBox } from '../../../src/core/geometry/framing.js';
 import { sphere } from '../../../src/core/geometry/primitives.js';
 import { normalize, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
-import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';
 import { ViewCriteria } from '../../../src/core/refine/criteria.js';
 import { measurePaths } from '../../../src/core/refine/explain/camera-paths.js';
 import { ActiveFront } from '../../../src/core/refine/front.js';
@@ -53,25 +52,28 @@ describe('the silhouette', () => {
     expect(pinholeFinder(ball, view)(full.with(50 * 120 + 60, 0))).toBeCloseTo(31, 0);
   });
 
-  const cases = Object.keys(SAMPLES).flatMap((name) => ['quadric', 'reckless'].map((kind) => [name, kind]));
-  it.each(cases)(
-    'of the %s, with %s contractions, is within the tolerance and a pixel (seed 1)',
-    (name, kind) => {
-      const mesh = SAMPLES[name]();
-      const random = seededRandom(1);
-      const hierarchy =
-        kind === 'quadric'
-          ? hierarchyOf(mesh)
-          : finish(buildVertexHierarchy(mesh, recklessSequence(mesh, random)));
+  it.each(Object.keys(SAMPLES))(
+    'of the %s is within the tolerance and a pixel, with quadric or reckless contractions (seed 1)',
+    (name) => {
+      const [mesh, random] = [SAMPLES[name](), seededRandom(1)];
+      const quadric = hierarchyOf(mesh);
+      const reckless = hierarchyOf(mesh, recklessSequence(mesh, seededRandom(1)));
       for (let round = 0; round < 12; round++) {
-        const view = randomView(hierarchy.box, random, SIZE);
+        const view = randomView(quadric.box, random, SIZE);
         const pixelError = [0, 1, 2, 6][round % 4];
         // These meshes have parts thinner than a pixel, which one sample a pixel would show as stray dots.
         const fine = { ...view, width: 4 * view.width, height: 4 * view.height };
-        const [full, refined] = [mesh.triangles, frontFor(hierarchy, { view, pixelError }).triangles()].map(
-          (triangles) => coverage(hierarchy.positions, triangles, fine),
-        );
-        expect(outlineError(full, refined, fine) / 4, `round ${round}`).toBeLessThanOrEqual(pixelError + 1);
+        const full = coverage(quadric.positions, mesh.triangles, fine);
+        for (const [kind, hierarchy] of Object.entries({ quadric, reckless })) {
+          const refined = coverage(
+            hierarchy.positions,
+            frontFor(hierarchy, { view, pixelError }).triangles(),
+            fine,
+          );
+          expect(outlineError(full, refined, fine) / 4, `${kind}, round ${round}`).toBeLessThanOrEqual(
+            pixelError + 1,
+          );
+        }
       }
     },
   );
@@ -95,15 +97,15 @@ describe('the silhouette', () => {
   });
 
   it('never vanishes, however far away, and nor does a small separate piece', () => {
-    const speck = sphere(2);
+    const piece = sphere(2);
     const hierarchy = hierarchyOf(
-      joined(ball, { ...speck, positions: speck.positions.map((value) => 0.6 + value / 50) }),
+      joined(ball, { ...piece, positions: piece.positions.map((value) => 0.6 + value / 50) }),
     );
     const front = frontFor(hierarchy, { view: fromFront(1e6) });
     expect(front.triangleCount).toBeLessThan(50);
-    const speckAt = (...point) => Math.min(...point) > 0.5;
-    expect(verticesWhere(front, speckAt)).toBeGreaterThanOrEqual(4);
-    expect(verticesWhere(front, (...point) => !speckAt(...point))).toBeGreaterThanOrEqual(12);
+    const isOnPiece = (...point) => Math.min(...point) > 0.5;
+    expect(verticesWhere(front, isOnPiece)).toBeGreaterThanOrEqual(4);
+    expect(verticesWhere(front, (...point) => !isOnPiece(...point))).toBeGreaterThanOrEqual(12);
   });
 });
 

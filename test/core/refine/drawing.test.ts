@@ -87,7 +87,7 @@ describe('updates', () => {
         const fresh = figureOf(mesh, figure.hierarchy);
         fresh.aim(goal);
         fresh.draw();
-        expect(figure.contents()).toEqual(fresh.contents());
+        expect(figure.contents().join('\n')).toBe(fresh.contents().join('\n'));
       }
     },
   );
@@ -118,25 +118,25 @@ describe('a geomorph', () => {
   /** Where each vertex of the original is drawn, and what each live corner shows. */
   function stateOf(geomorph) {
     const { faces, corners, hierarchy, isSplit } = geomorph.drawn;
-    const [triangle, placeOf, looks] = [new DrawnTriangle(), new Map(), new Map()];
+    const [triangle, placeOf, appearances] = [new DrawnTriangle(), new Map(), new Map()];
     for (const face of faces.items.subarray(0, faces.size)) {
       blendCorners(geomorph, face, triangle);
       for (let side = 0; side < 3; side++)
         placeOf.set(corners[3 * face + side], vectorAt(triangle.positions, side));
-      looks.set(face, [...triangle.normals, ...triangle.colors, ...triangle.uvs]);
+      appearances.set(face, [...triangle.normals, ...triangle.colors, ...triangle.uvs]);
     }
     const places = Array.from({ length: hierarchy.leafCount }, (_, node) => {
       while (hierarchy.parents[node] >= 0 && !isSplit[hierarchy.parents[node]])
         node = hierarchy.parents[node];
       return placeOf.get(node);
     });
-    return { places, looks };
+    return { places, appearances };
   }
 
   function largestChange(before, after) {
     let largest = Math.max(...after.places.map((place, vertex) => distance(place, before.places[vertex])));
-    for (const [face, values] of after.looks)
-      before.looks
+    for (const [face, values] of after.appearances)
+      before.appearances
         .get(face)
         ?.forEach((value, at) => (largest = Math.max(largest, Math.abs(value - values[at]))));
     return largest;
@@ -222,19 +222,24 @@ describe('a triangle budget', () => {
     eye: lerp(start.target, start.eye, 0.92 ** (17 - Math.abs(frame - 17))),
   }));
 
+  const plain = new ActiveFront(hierarchy);
+  const path = [...spin, ...zoom].map((view) => {
+    const goal = { view, pixelError: 0.5, triangleBudget: BUDGET };
+    return { goal, wanted: countAt(plain, goal) };
+  });
+
   it.each([Infinity, 0.07])(
     'is kept to and used over a spin and a zoom, with %s of a geomorph a frame',
     (share) => {
-      const [refinement, plain] = [new Refinement(hierarchy, new Batches(mesh)), new ActiveFront(hierarchy)];
+      const refinement = new Refinement(hierarchy, new Batches(mesh));
       const wasRaised = new Set();
-      for (const view of [...spin, ...zoom]) {
-        const goal = { view, pixelError: 0.5, triangleBudget: BUDGET };
+      for (const { goal, wanted } of path) {
         finish(refinement.move(Infinity, goal));
         const { triangles, tolerance } = finish(refinement.report({}, share));
         expect(triangles).toBeLessThanOrEqual(1.05 * BUDGET);
-        const isRaised = countAt(plain, goal) > BUDGET;
+        const isRaised = wanted > BUDGET;
         if (isRaised) expect(triangles).toBeGreaterThanOrEqual(0.9 * BUDGET);
-        if (isRaised || plain.triangleCount < 0.9 * BUDGET) expect(tolerance > 0.5).toBe(isRaised);
+        if (isRaised || wanted < 0.9 * BUDGET) expect(tolerance > 0.5).toBe(isRaised);
         wasRaised.add(isRaised);
       }
       expect(wasRaised.size).toBe(2);
@@ -269,11 +274,7 @@ describe('a triangle budget', () => {
   });
 
   it('reaches the least tolerance that fits new settings, and then rests (seed 4)', () => {
-    const [refinement, plain, random] = [
-      new Refinement(hierarchy, new Batches(mesh)),
-      new ActiveFront(hierarchy),
-      seededRandom(4),
-    ];
+    const [refinement, random] = [new Refinement(hierarchy, new Batches(mesh)), seededRandom(4)];
     for (const criteria of [undefined, ['error'], ['frustum'], []]) {
       const view = { ...randomView(hierarchy.box, random, SIZE), target: [0, 0, 0] };
       const goal = { view, pixelError: 0, criteria, triangleBudget: 1000 };
@@ -288,10 +289,10 @@ describe('a triangle budget', () => {
   });
 
   it('holds with the eye among the triangles, and where separate pieces alone would exceed it', () => {
-    const speck = sphere(1);
+    const piece = sphere(1);
     const dust = Array.from({ length: 200 }, (_, index) => ({
-      ...speck,
-      positions: speck.positions.map((value, at) => value / 50 + Math.sin(index * (1 + (at % 3)))),
+      ...piece,
+      positions: piece.positions.map((value, at) => value / 50 + Math.sin(index * (1 + (at % 3)))),
     }));
     for (const [model, view, criteria] of [
       [joined(lumpyBall(8), ...dust), start, undefined],
@@ -308,7 +309,8 @@ describe('a triangle budget', () => {
 
 it('puts a held front back from its code, and takes the code of another model for the coarsest mesh', () => {
   const mesh = SAMPLES.book();
-  const [figure, copy] = [figureOf(mesh), figureOf(mesh)];
+  const figure = figureOf(mesh);
+  const copy = figureOf(mesh, figure.hierarchy);
   const goal = { view: { ...frameBox(figure.hierarchy.box, SIZE), ...SIZE }, criteria: [] };
   finish(figure.refinement.move(137, goal));
   finish(copy.refinement.place(goal, figure.refinement.encode()));
@@ -321,7 +323,7 @@ it('previews a small mesh whole, and a large one with few triangles that stay on
   const previewOf = (mesh) =>
     drawnMesh(finish(previewTriangles(mesh, Float32Array.from(mesh.positions), new Batches(mesh))));
   expect(previewOf(sphere(10)).triangles).toHaveLength(3 * 2000);
-  const { positions, triangles } = previewOf(sphere(110));
+  const { positions, triangles } = previewOf(sphere(72));
   expect(triangles.length / 3 / 50_000).toBeCloseTo(1, 0);
   expect(
     positions.every(

@@ -2,6 +2,14 @@ import { g, inner, minus, norm, outer, plus, times, unit } from './vectors.js';
 
 const angleOf = (a, b) => Math.acos(Math.max(-1, Math.min(1, inner(a, b))));
 
+const MISPLACED = {
+  'no offset': ({ kept }) => kept,
+  'minus offset': ({ kept, offset }) => minus(kept, offset),
+  'offset from j': ({ merged, offset }) => plus(merged, offset),
+  'offset from original': ({ original, offset }) => plus(original, offset),
+  midpoint: ({ kept, merged }) => times(plus(kept, merged), 0.5),
+};
+
 /** Reads an MMF into trees of vertices. Each face notes the contraction that kills it. */
 function readForest(text, bug) {
   const [leaves, faces, nodes] = [[], [], []];
@@ -30,14 +38,8 @@ function readForest(text, bug) {
     const [i, j, ...offset] = rest.slice(0, 5).map(Number);
     const children = [current[i - 1], current[j - 1]];
     const [kept, merged] = children.map(({ position }) => position);
-    const position =
-      {
-        'no offset': kept,
-        'minus offset': minus(kept, offset),
-        'offset from j': plus(merged, offset),
-        'offset from original': plus(leaves[i - 1].position, offset),
-        midpoint: times(plus(kept, merged), 0.5),
-      }[bug] ?? plus(kept, offset);
+    const original = leaves[i - 1].position;
+    const position = MISPLACED[bug]?.({ kept, merged, offset, original }) ?? plus(kept, offset);
     const sum = plus(children[0].sum, children[1].sum);
     const node = {
       position,
@@ -66,6 +68,16 @@ function readForest(text, bug) {
   return { leaves, faces, nodes };
 }
 
+const forests = new Map();
+
+/** The trees of a file with nothing split. Tests run many views of one file, which is read once. */
+function forestOf(text, bug) {
+  if (MISPLACED[bug]) return readForest(text, bug);
+  if (!forests.has(text)) forests.set(text, readForest(text));
+  for (const node of forests.get(text).nodes) node.isSplit = false;
+  return forests.get(text);
+}
+
 /** The mesh for one view, as OBJ. */
 export function refineProgram(text, { eye, target, up, fov, width, height }, tolerance, options = {}) {
   const {
@@ -76,7 +88,7 @@ export function refineProgram(text, { eye, target, up, fov, width, height }, tol
     print = g,
     listsAll = false,
   } = options;
-  const { leaves, faces, nodes } = readForest(text, bug);
+  const { leaves, faces, nodes } = forestOf(text, bug);
   const forward = unit(minus(target, eye));
   const right = unit(outer(forward, up));
   const focal = height / 2 / Math.tan((fov * Math.PI) / 360);
