@@ -236,6 +236,8 @@ describe('points as text', () => {
     ],
     ['numbered.csv', rows((p, k) => [101 + k, ...xyz(p), 'fence post'], ','), {}],
     ['cloudcompare.txt', `//X,Y,Z,Intensity,Classification,R,G,B\n4\n${rows((p) => p, ',')}`, CLOUD],
+    ['counted.csv', `N,E,X,Y,Z\n${rows((p, k) => [k + 1, 0.01, ...xyz(p)], ',')}`, {}],
+    ['grid.csv', `N,E,H\n${rows((p) => [p[1], p[0], p[2]], ',')}`, {}],
     ['pdal.csv', `"Red","Green","Blue","X","Y","Z"\n${rows((p) => [...rgb(p), ...xyz(p)], ',')}`, { colors }],
     [
       'survey.csv',

@@ -12,8 +12,8 @@ const HEADINGS: [RegExp, string][] = [
   [/^(n|norm(al)?s?)([xyz])$/, 'n$3'],
   [/^([xyz])(norm(al)?)$/, 'n$1'],
   [/^(point|pos(ition)?|utm|coord(inate)?)?([xyz])(coord(inate)?)?$/, '$4'],
-  [/^(utm)?(e|east|easting)$/, 'x'],
-  [/^(utm)?(n|north|northing)$/, 'y'],
+  [/^(utme|(utm)?east(ing)?)$/, 'x'],
+  [/^(utmn|(utm)?north(ing)?)$/, 'y'],
   [/^(lon|lng|long|longitude)$/, 'longitude'],
   [/^(lat|latitude)$/, 'latitude'],
   [/^(h|height|alt|altitude|el|ele|elev|elevation|level)$/, 'height'],
@@ -47,6 +47,9 @@ export function namesByHeading(heading: string[]): ColumnNames | undefined {
     if (place >= 0) names[place] = name;
     return place >= 0;
   };
+  // Beside other coordinates, a column E or N is something else, such as an error or a point's number.
+  if (names.includes('y') || names.includes('n')) standIn('x', 'e');
+  if (names.includes('x')) standIn('y', 'n');
   const inDegrees = [standIn('x', 'longitude'), standIn('y', 'latitude')].every(Boolean);
   standIn('z', 'height');
   return names.includes('x') && names.includes('y') ? { names, inDegrees } : undefined;
