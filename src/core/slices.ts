@@ -1,4 +1,10 @@
-import type { Work } from './work.js';
+import type { Progress, Work } from './work.js';
+
+/** For a loop that cannot be sliced in advance: `yield progressOf('write', written, total)`. */
+export const progressOf = (phase: string, done: number, total: number): Progress => ({
+  phase,
+  fraction: Math.min(1, done / total),
+});
 
 /** A loop over `count` items as work: `run` gets one range of at most `perStep` items in each step. */
 export function* inSlices(

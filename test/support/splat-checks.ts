@@ -31,12 +31,16 @@ export const anyMesh = fc
 /** The result of work that needs a kernel's memory. Its arrays hold until the next build. */
 export const inKernelMemory = (work) => finish(KernelMemory.lend(1 << 24, work));
 
-export const centerOf = (tree, node) => [...tree.spheres.subarray(4 * node, 4 * node + 3)];
+export const centerOf = ({ spheres }, node) => [0, 1, 2].map((axis) => spheres[4 * node + axis]);
 export const radiusOf = (tree, node) => tree.spheres[4 * node + 3];
-export const axisOf = (tree, node) => [...tree.cones.subarray(4 * node, 4 * node + 3)];
+export const axisOf = ({ cones }, node) => [0, 1, 2].map((axis) => cones[4 * node + axis]);
 
-export const leavesUnder = (tree, node) =>
-  tree.childCounts[node] === 0 ? [node] : childrenOf(tree, node).flatMap((child) => leavesUnder(tree, child));
+export function leavesUnder(tree, node, leaves = []) {
+  if (tree.childCounts[node] === 0) leaves.push(node);
+  for (let rank = 0; rank < tree.childCounts[node]; rank++)
+    leavesUnder(tree, tree.links[node] + rank, leaves);
+  return leaves;
+}
 
 export const heightOf = (tree, node) =>
   Math.max(-1, ...childrenOf(tree, node).map((child) => heightOf(tree, child))) + 1;
@@ -88,18 +92,19 @@ export function checkHierarchy(tree, mesh) {
     const vertex = tree.links[leaf];
     demand(used.has(vertex) && verticesOf.get(leaf).includes(vertex), leaf, 'it names another vertex');
   }
+  const [centers, axes] = [centerOf, axisOf].map((get) => listed.nodes.map((_, node) => get(tree, node)));
   for (let node = 0; node < tree.nodeCount; node++) {
-    const [axis, cosine, leaves] = [axisOf(tree, node), tree.cones[4 * node + 3], leavesUnder(tree, node)];
+    const [axis, cosine, leaves] = [axes[node], tree.cones[4 * node + 3], leavesUnder(tree, node)];
     const isInCone = (normal) =>
       (tree.oriented ? dot(axis, normal) : Math.abs(dot(axis, normal))) >= cosine || cosine === -1;
     demand(Math.abs(length(axis) - 1) < 1e-6, node, 'its normal is not a unit vector');
     for (const leaf of leaves) {
-      demand(leaf === node || isInCone(axisOf(tree, leaf)), node, "a leaf's normal is outside its cone");
+      demand(leaf === node || isInCone(axes[leaf]), node, "a leaf's normal is outside its cone");
       demand(normals[tree.links[leaf]].every(isInCone), node, "a triangle's normal is outside its cone");
       // A leaf's flat disc, tilted against the node's plane, reaches this far from it.
       const height =
-        Math.abs(dot(subtract(centerOf(tree, leaf), centerOf(tree, node)), axis)) +
-        radiusOf(tree, leaf) * length(cross(axis, axisOf(tree, leaf)));
+        Math.abs(dot(subtract(centers[leaf], centers[node]), axis)) +
+        radiusOf(tree, leaf) * length(cross(axis, axes[leaf]));
       demand(
         height <= (tree.thicknesses[node] / 255 + 1e-6) * radiusOf(tree, node),
         node,

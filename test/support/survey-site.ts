@@ -6,9 +6,10 @@ export const SITE_SIDE = 1000;
 const LOT = 50;
 const BATCH = 100_000;
 
+const hills = (u, v) => 40 * Math.sin(u / 170) * Math.cos(v / 130) + 6 * Math.sin(u / 23 + v / 31);
+
 /** The height, the ASPRS class and the colour at a place: hills, with a house on every other lot. */
 export function siteAt(x, y) {
-  const hills = (u, v) => 40 * Math.sin(u / 170) * Math.cos(v / 130) + 6 * Math.sin(u / 23 + v / 31);
   const [column, row] = [Math.floor(x / LOT), Math.floor(y / LOT)];
   const [u, v] = [x - LOT * (column + 0.5), y - LOT * (row + 0.5)];
   if ((column + row) % 2 === 0 && Math.abs(u) < 12 && Math.abs(v) < 8)
@@ -29,10 +30,12 @@ export function* siteBatches(count, { corner = [0, 0, 0], south = 0, north = SIT
     };
     for (let point = 0; point < length; point++) {
       const [x, y] = [SITE_SIDE * random(), south + ((north - south) * (start + length * random())) / count];
-      const [z, code, ...color] = siteAt(x, y);
-      batch.positions.set([x + corner[0], y + corner[1], z + corner[2]], 3 * point);
-      batch.colors.set(color, 3 * point);
-      batch.classes[point] = code;
+      const spot = siteAt(x, y);
+      batch.positions[3 * point] = x + corner[0];
+      batch.positions[3 * point + 1] = y + corner[1];
+      batch.positions[3 * point + 2] = spot[0] + corner[2];
+      batch.classes[point] = spot[1];
+      for (let channel = 0; channel < 3; channel++) batch.colors[3 * point + channel] = spot[2 + channel];
     }
     yield batch;
   }

@@ -6,7 +6,7 @@ import {
   BATCH_POINTS,
   type PointBatch,
   type PointStream,
-  type Share,
+  type Section,
 } from '../../core/formats/cloud/point-stream.js';
 import { readMesh } from '../../core/formats/read-mesh.js';
 import { selectVertices, type Vertices } from '../../core/geometry/attributes.js';
@@ -58,7 +58,7 @@ export function* batchesOf(cloud: Mesh): Generator<Vertices> {
 export class CommandService extends OutOfCoreService {
   async *readCloud(
     path: string,
-    share: Share,
+    section: Section,
   ): AsyncGenerator<Report<PointBatch>, Pick<CloudHeader, 'up' | 'warnings'>, void> {
     const { stream, close } = await openCloud(path);
     try {
@@ -68,7 +68,7 @@ export class CommandService extends OutOfCoreService {
           'unsupported',
           `${whole.name} is a mesh, and only clouds can be joined. Give it alone.`,
         );
-      for await (const batch of stream?.batchesIn?.(share) ?? stream?.batches() ?? batchesOf(whole!.mesh))
+      for await (const batch of stream?.batchesIn?.(section) ?? stream?.batches() ?? batchesOf(whole!.mesh))
         yield { phase: 'read', fraction: 0, partial: markTransferable(batch) };
       return stream
         ? { up: stream.up, warnings: stream.warnings }

@@ -7,6 +7,7 @@ export interface SplatOptions extends CommonOptions, HierarchyOptions {
   output?: string;
 }
 
+/** What the parts of one run of `cgfigs splat` share. */
 export interface Run {
   options: SplatOptions;
   threads: Handle<CommandService>[];
@@ -15,6 +16,7 @@ export interface Run {
   warnings: string[];
 }
 
+/** What it reports. There are `bytes` only if it wrote a file. */
 export interface Result {
   points: number;
   depth: number;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Extent, ScratchFile } from '../../core/splat/out-of-core/scratch.js';
+import type { Extent, ScratchFile, ScratchFiles } from '../../core/splat/out-of-core/scratch.js';
 import { onFile } from '../files.js';
 import { withTemporary } from '../temporary.js';
 
@@ -47,15 +47,15 @@ class DiskScratch implements ScratchFile {
 /** Two scratch files in a hidden folder under `folder`, which is gone afterwards. */
 export function withScratch<Result>(
   folder: string,
-  use: (files: [ScratchFile, ScratchFile]) => Promise<Result>,
+  use: (files: ScratchFiles) => Promise<Result>,
 ): Promise<Result> {
   const path = join(folder, `.cgfigs-${randomUUID()}.scratch`);
   return withTemporary(path, async () => {
     const handles = await onFile('write', `a temporary file in ${folder}`, async () => {
       mkdirSync(path, 0o700);
-      return Promise.all(['a', 'b'].map((name) => open(join(path, name), 'w+')));
+      return Promise.all(['sorted', 'encoded'].map((name) => open(join(path, name), 'w+')));
     });
-    const [first, second] = handles.map((handle) => new DiskScratch(handle, folder));
-    return use([first, second]).finally(() => Promise.all(handles.map((handle) => handle.close())));
+    const [sorted, encoded] = handles.map((handle) => new DiskScratch(handle, folder));
+    return use({ sorted, encoded }).finally(() => Promise.all(handles.map((handle) => handle.close())));
   });
 }

@@ -1,11 +1,13 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { FigureError } from '../../core/errors.js';
+import { isAboutDegrees } from '../../core/formats/cloud/degrees.js';
 import type { PointBatch } from '../../core/formats/cloud/point-stream.js';
-import { isAboutDegrees } from '../../core/formats/cloud/survey.js';
 import { LIMITS } from '../../core/limits.js';
+import { progressOf } from '../../core/slices.js';
 import { BLOCK_POINTS } from '../../core/splat/build/blocks.js';
-import { buildQs, shareOut } from '../../core/splat/out-of-core/build-qs.js';
+import { buildQs } from '../../core/splat/out-of-core/build-qs.js';
+import { shareOut } from '../../core/splat/out-of-core/share-out.js';
 import { Spool } from '../../core/splat/out-of-core/spool.js';
 import { tooManyPoints } from '../../core/splat/stream/open-qs.js';
 import { writeInPieces } from '../output.js';
@@ -16,8 +18,8 @@ import { withScratch } from './scratch.js';
 
 /** A larger cloud goes through the disk, which takes a fraction of the memory and is no slower. */
 export const MAX_HELD_POINTS = 4 * BLOCK_POINTS;
-/** With several shares each, the threads finish at about the same time. */
-const SHARES_PER_THREAD = 2;
+/** With several sections each, the threads finish at about the same time. */
+const SECTIONS_PER_THREAD = 2;
 
 /** `fill` puts the points in the spool, and says whether z is up. */
 export function splatThroughDisk(
@@ -28,7 +30,7 @@ export function splatThroughDisk(
   const { output } = options;
   // The system's folder for temporary files is often in memory.
   return withScratch(output === undefined ? tmpdir() : dirname(output), async (scratch) => {
-    const spool = new Spool(scratch[1]);
+    const spool = new Spool(scratch.encoded);
     const up = await stopwatch.time('read', () => fill(spool));
     if (spool.withoutPosition > 0)
       warnings.push(`${spool.withoutPosition} points have no position, and were left out.`);
@@ -51,26 +53,26 @@ export interface CloudFile {
 export const declaredPoints = (files: CloudFile[]): number =>
   files.reduce((sum, { header }) => sum + (header?.count ?? 0), 0);
 
-/** Each thread reads one file at a time, or one share of a large LAZ. */
+/** Each thread reads one file at a time, or one section of a large LAZ. */
 export async function readClouds(files: CloudFile[], spool: Spool, run: Run): Promise<'z' | undefined> {
   const { threads, line } = run;
   const declared = declaredPoints(files);
   const tasks = files.flatMap(({ path, header }, file) => {
     const count = header?.batchesIn
-      ? Math.ceil((SHARES_PER_THREAD * threads.length * header.count) / declared)
+      ? Math.ceil((SECTIONS_PER_THREAD * threads.length * header.count) / declared)
       : 1;
-    return Array.from({ length: count }, (_, index) => ({ path, file, share: { index, count } }));
+    return Array.from({ length: count }, (_, index) => ({ path, file, section: { index, count } }));
   });
   const warnings: string[][] = [];
   let up: 'z' | undefined;
   await shareOut(threads, tasks.length, async (thread, task) => {
-    const { path, file, share } = tasks[task];
+    const { path, file, section } = tasks[task];
     const onPartial = async (batch: PointBatch): Promise<void> => {
-      await spool.add(file, batch, share.index);
+      await spool.add(file, batch, section.index);
       if (spool.count > LIMITS.streamedPoints) throw tooManyPoints('The input');
-      line.show({ phase: 'read', fraction: Math.min(1, spool.count / declared) });
+      line.show(progressOf('read', spool.count, declared));
     };
-    const read = await thread.run({ onPartial }, 'readCloud', path, share);
+    const read = await thread.run({ onPartial }, 'readCloud', path, section);
     if (files.length > 1) checkJoinable(path, read.warnings);
     warnings[file] = read.warnings;
     up ??= read.up;

@@ -1,3 +1,4 @@
+import { resized } from '../resized.js';
 import type { Box } from './bounds.js';
 import type { UpAxis } from './framing.js';
 import type { Vec3 } from './vector.js';
@@ -17,7 +18,7 @@ export interface SphereTree {
   depth: number;
   /** Centre xyz and radius. In doubles where each is decoded from its parent's, so that errors do not add up. */
   spheres: Float32Array | Float64Array;
-  /** The mean normal xyz, and the cosine of the half-angle of a cone round it (see cones.ts). */
+  /** The normal cone: the mean normal xyz, and the cosine of the half-angle round it (see cones.ts). */
   cones: Float32Array;
   /** How far the surface reaches from the centre along the normal, in 255ths of the radius. */
   thicknesses: Uint8Array;
@@ -29,7 +30,7 @@ export interface SphereTree {
   /** Where the model has them: the mean intensity as a byte, and the class of one of the node's leaves. */
   intensities?: Uint8Array;
   classes?: Uint8Array;
-  /** False when the normals were estimated, so that each might point either way. */
+  /** Whether the normals are oriented. Estimated ones are not: each might point either way. */
   oriented: boolean;
 }
 
@@ -52,23 +53,28 @@ export interface Presentation {
 /** The sRGB bytes of a surface that has no colour of its own. */
 export const PLAIN_COLOR: Vec3 = [214, 196, 168];
 
-export const emptySphereTree = (
-  capacity: number,
-  colored: boolean,
-): SphereTree & { spheres: Float32Array } => ({
-  origin: [0, 0, 0],
-  roots: [],
-  nodeCount: 0,
-  leafCount: 0,
-  depth: 0,
-  spheres: new Float32Array(4 * capacity),
-  cones: new Float32Array(4 * capacity),
-  thicknesses: new Uint8Array(capacity),
-  childCounts: new Uint8Array(capacity),
-  links: new Uint32Array(capacity),
-  colors: colored ? new Uint8Array(3 * capacity) : undefined,
-  oriented: true,
-});
+/** How many numbers each of a tree's arrays holds for a node. */
+const NODE_NUMBERS = {
+  spheres: 4,
+  cones: 4,
+  thicknesses: 1,
+  childCounts: 1,
+  links: 1,
+  colors: 3,
+  intensities: 1,
+  classes: 1,
+};
+type ArrayName = keyof typeof NODE_NUMBERS;
+
+/** The arrays that a tree has, each with its numbers for a node. */
+export const nodeArraysOf = (tree: SphereTree): [name: ArrayName, size: number][] =>
+  (Object.entries(NODE_NUMBERS) as [ArrayName, number][]).filter(([name]) => tree[name]);
+
+/** Replaces a tree's arrays with copies that have room for more nodes, `capacity` in all. */
+export function growNodeArrays(tree: SphereTree, capacity: number): void {
+  for (const [name, size] of nodeArraysOf(tree))
+    Object.assign(tree, { [name]: resized(tree[name]!, size * capacity) });
+}
 
 export const childrenOf = ({ links, childCounts }: SphereTree, node: number): number[] =>
   Array.from({ length: childCounts[node] }, (_, rank) => links[node] + rank);

@@ -1,8 +1,9 @@
-// Fits a sphere and a cone to every node of a partition, two parts at a time. splat/build/node-fitter.ts is the
+// Fits a sphere and a normal cone to every node of a partition, two parts at a time. splat/build/node-fitter.ts is the
 // plain version: it does the same arithmetic, and the tests hold the two to the same bits.
-import { MAX_PARTS, REACH, ROUND_UP } from './fit-nodes-layout';
+import { MAX_PARTS, FIT_LEVELS, ROUND_UP } from './fit-nodes-layout';
 
-// Memory starts with the parts of the node in hand, as a row of doubles for each of their numbers.
+// Memory starts with the parts of the node in hand, as a row of doubles for each of their numbers: x, y and z, and
+// then these. A part is known by its byte within a row, and a SIMD load there gets it and the next.
 const ROW = 8 * MAX_PARTS;
 const RADIUS = 3 * ROW;
 const NORMAL = 4 * ROW;
@@ -110,6 +111,11 @@ function greatest(pair: v128): f64 {
   return max(f64x2.extract_lane(pair, 0), f64x2.extract_lane(pair, 1));
 }
 
+/** Pairs are taken from the end. The first part of an odd count is paired with the second again, which does no harm. */
+function bytesToNextPair(at: usize, from: usize): usize {
+  return usize(8) << usize(at - from > 8);
+}
+
 function placeCenter(node: i32, from: usize, to: usize): void {
   let minX = f64x2.splat(Infinity);
   let minY = minX;
@@ -117,9 +123,8 @@ function placeCenter(node: i32, from: usize, to: usize): void {
   let maxX = f64x2.neg(minX);
   let maxY = maxX;
   let maxZ = maxX;
-  // Pairs are taken from the end, and the first part of an odd count is paired with the second again.
   for (let at = to; at > from;) {
-    at -= usize(8) << usize(at - from > 8);
+    at -= inline.always(bytesToNextPair(at, from));
     const radius = v128.load(at, RADIUS);
     minX = f64x2.pmin(minX, f64x2.sub(v128.load(at), radius));
     minY = f64x2.pmin(minY, f64x2.sub(v128.load(at, ROW), radius));
@@ -133,7 +138,7 @@ function placeCenter(node: i32, from: usize, to: usize): void {
   store<f32>(sphere, f32((inline.always(least(minY)) + inline.always(greatest(maxY))) * 0.5), 4);
   store<f32>(sphere, f32((inline.always(least(minZ)) + inline.always(greatest(maxZ))) * 0.5), 8);
 
-  const keepsSigns = oriented;
+  const isSigned = oriented;
   let x: f64 = 0;
   let y: f64 = 0;
   let z: f64 = 0;
@@ -141,7 +146,7 @@ function placeCenter(node: i32, from: usize, to: usize): void {
     const nx = load<f64>(at, NORMAL);
     const ny = load<f64>(at, NORMAL + ROW);
     const nz = load<f64>(at, NORMAL + 2 * ROW);
-    const sign: f64 = keepsSigns ? 1 : f64(2 * i32(x * nx + y * ny + z * nz >= 0) - 1);
+    const sign: f64 = isSigned ? 1 : f64(2 * i32(x * nx + y * ny + z * nz >= 0) - 1);
     x += sign * nx;
     y += sign * ny;
     z += sign * nz;
@@ -171,29 +176,36 @@ function widenToHold(node: i32, from: usize, to: usize): void {
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
   const slacks = f64x2.splat(slack);
-  const keptBits = i64x2.splat(oriented ? -1 : i64.MAX_VALUE);
+  // Clearing the sign bit takes the absolute value, for normals that are not oriented.
+  const signMask = i64x2.splat(oriented ? -1 : i64.MAX_VALUE);
   let radius = zero;
   let cosine = one;
   let thickness = zero;
   for (let at = to; at > from;) {
-    at -= usize(8) << usize(at - from > 8);
+    at -= inline.always(bytesToNextPair(at, from));
     const x = f64x2.sub(v128.load(at), cx);
     const y = f64x2.sub(v128.load(at, ROW), cy);
     const z = f64x2.sub(v128.load(at, 2 * ROW), cz);
     const ownRadius = v128.load(at, RADIUS);
     radius = f64x2.pmax(radius, f64x2.add(f64x2.sqrt(inline.always(dot(x, y, z, x, y, z))), ownRadius));
 
-    const along = inline.always(
+    const axesDot = inline.always(
       dot(ax, ay, az, v128.load(at, NORMAL), v128.load(at, NORMAL + ROW), v128.load(at, NORMAL + 2 * ROW)),
     );
-    const apartCosine = f64x2.sub(v128.and(along, keptBits), slacks);
+    const apartCosine = f64x2.sub(v128.and(axesDot, signMask), slacks);
     const apartSine = f64x2.sqrt(f64x2.pmax(zero, f64x2.sub(one, f64x2.mul(apartCosine, apartCosine))));
     const ownCosine = v128.load(at, COSINE);
     const isPastHalfTurn = f64x2.le(f64x2.add(apartCosine, ownCosine), zero);
-    const reached = f64x2.sub(f64x2.mul(apartCosine, ownCosine), f64x2.mul(apartSine, v128.load(at, SINE)));
-    cosine = f64x2.pmin(cosine, v128.bitselect(f64x2.neg(one), reached, isPastHalfTurn));
+    const edgeCosine = f64x2.sub(
+      f64x2.mul(apartCosine, ownCosine),
+      f64x2.mul(apartSine, v128.load(at, SINE)),
+    );
+    cosine = f64x2.pmin(cosine, v128.bitselect(f64x2.neg(one), edgeCosine, isPastHalfTurn));
 
-    const tilt = f64x2.pmin(one, f64x2.add(apartSine, f64x2.mul(v128.load(at, THICKNESS), f64x2.abs(along))));
+    const tilt = f64x2.pmin(
+      one,
+      f64x2.add(apartSine, f64x2.mul(v128.load(at, THICKNESS), f64x2.abs(axesDot))),
+    );
     const height = f64x2.abs(inline.always(dot(x, y, z, ax, ay, az)));
     thickness = f64x2.pmax(thickness, f64x2.add(height, f64x2.mul(ownRadius, tilt)));
   }
@@ -211,6 +223,7 @@ function widenToHold(node: i32, from: usize, to: usize): void {
  * All are centred before any is widened, so that the processor can overlap their square roots.
  */
 function fitSmall(root: i32): void {
+  // A tree of so few leaves has fewer levels than that, so the parts are all the leaves, in order.
   const end = listDescendants(root, MAX_PARTS, 0);
   const base = load<i32>(starts + 4 * root);
   const first = load<i32>(links + 4 * root);
@@ -235,7 +248,7 @@ export function fitParents(last: i32, first: i32): void {
     if (inline.always(leafCountOf(node)) <= MAX_PARTS) continue;
     fitIfSmall(load<i32>(links + 4 * node) + 1);
     fitIfSmall(load<i32>(links + 4 * node));
-    const end = listDescendants(node, REACH, 0);
+    const end = listDescendants(node, FIT_LEVELS, 0);
     placeCenter(node, 0, end);
     widenToHold(node, 0, end);
   }

@@ -1,13 +1,16 @@
-// Bisects points at the median of their box's longest side. The points are sorted once along each axis, and each cut
+// Bisects points at the median of their box's longest side. The points are sorted once along each axis, and each split
 // keeps the three lists in order, so a node's box and median can be read off.
-// splat/build/bisector.ts makes the same cuts one by one, and the tests hold the two to the same tree.
-import { DIGIT_BITS, FEW_POINTS, LOPSIDED } from './median-tree-layout';
+// splat/build/bisector.ts makes the same splits one by one, and the tests hold the two to the same tree.
+import { DIGIT_BITS, FEW_POINTS, LIST_BYTES, LOPSIDED } from './median-tree-layout';
 
 const DIGITS = 1 << DIGIT_BITS;
+const STACK_ENTRY = 12;
+const ALL_AXES = 0b111;
 
 let count = 0;
 let positions: usize = 0;
 let lists: usize = 0;
+/** Pairs of key and point while sorting. Afterwards, a byte for the side of each point, and then the stack. */
 let pairs: usize = 0;
 let points: usize = 0;
 let order: usize = 0;
@@ -15,7 +18,7 @@ let starts: usize = 0;
 let ends: usize = 0;
 let links: usize = 0;
 let planes: usize = 0;
-/** The nodes that are still to be cut. They follow a byte for the side of each point. */
+/** The nodes that are still to be split, each with its level and its `current` bits. */
 let stack: usize = 0;
 let stackEnd: usize = 0;
 let isCompact = false;
@@ -38,7 +41,7 @@ export function begin(
   count = pointCount;
   positions = positionsAt;
   lists = scratchAt;
-  pairs = scratchAt + 24 * count;
+  pairs = scratchAt + LIST_BYTES * count;
   points = pointsAt;
   order = orderAt;
   starts = startsAt;
@@ -57,9 +60,12 @@ export function addRoot(): void {
   addNode(0, 0, count, lists, 0, 0);
 }
 
-/** Each axis has two lists, which take turns. A bit of `turns` says which one holds a node's points. */
-function listOf(axis: i32, turns: i32): usize {
-  return lists + 4 * count * (2 * axis + ((turns >> axis) & 1));
+/**
+ * Each axis has two lists of the points in its order, and a split copies a node's part of one into the other.
+ * `current` has a bit for each axis, which says which list holds the node's points now.
+ */
+function listOf(axis: i32, current: i32): usize {
+  return lists + 4 * count * (2 * axis + ((current >> axis) & 1));
 }
 
 function coordinate(list: usize, place: i32, axis: i32): f64 {
@@ -71,6 +77,7 @@ export function listKeys(from: usize, to: usize, first: i32, end: i32): void {
   for (let point = first; point < end; point++) {
     // Adding zero turns −0 into 0.
     const bits = reinterpret<i32>(load<f32>(from + 12 * point) + 0);
+    // Flipping all bits of a negative float, and the sign bit of any other, puts them in unsigned order.
     const key = u32(bits ^ ((bits >> 31) | i32.MIN_VALUE));
     store<u64>(to + 8 * point, (u64(point) << 32) | key);
     inline.always(countDigit(key & (DIGITS - 1)));
@@ -92,6 +99,7 @@ function placeDigits(counts: usize, to: usize): void {
   }
 }
 
+/** One pass of the sort: moves each pair to the next place for its digit. */
 export function scatter(from: usize, end: usize, counts: usize, shift: u32): void {
   for (; from < end; from += 8) {
     const pair = load<u64>(from);
@@ -106,8 +114,11 @@ function dropKeys(from: usize, to: usize, first: i32, end: i32): void {
   for (let place = first; place < end; place++) store<i32>(to + 4 * place, load<i32>(from + 8 * place, 4));
 }
 
-/** An engine swaps in optimised code only between calls, so a long loop is made of many. Exports are not inlined. */
-const RUN = 4096;
+/**
+ * An engine swaps in optimised code only between calls, so a long loop is made of many calls.
+ * Its body is exported, so that it is not inlined.
+ */
+const CALL_LENGTH = 4096;
 
 /** A radix sort, which leaves equal points in the order of their numbers. */
 export function sortAlong(axis: i32): void {
@@ -115,12 +126,17 @@ export function sortAlong(axis: i32): void {
   let to = pairs + 8 * count;
   // Memory starts with a count for each value of each digit.
   memory.fill(0, 0, 3 * 4 * DIGITS);
-  for (let first = 0; first < count; first += RUN)
-    listKeys(positions + 4 * axis, from, first, min(count, first + RUN));
+  for (let first = 0; first < count; first += CALL_LENGTH)
+    listKeys(positions + 4 * axis, from, first, min(count, first + CALL_LENGTH));
   for (let digit = 0; digit < 3; digit++) {
     placeDigits(4 * DIGITS * digit, to);
-    for (let first = 0; first < count; first += RUN)
-      scatter(from + 8 * first, from + 8 * min(count, first + RUN), 4 * DIGITS * digit, DIGIT_BITS * digit);
+    for (let first = 0; first < count; first += CALL_LENGTH)
+      scatter(
+        from + 8 * first,
+        from + 8 * min(count, first + CALL_LENGTH),
+        4 * DIGITS * digit,
+        DIGIT_BITS * digit,
+      );
     const sorted = to;
     to = from;
     from = sorted;
@@ -138,23 +154,23 @@ function addLeaf(node: i32, place: i32, point: i32): void {
 }
 
 /** Records a node whose points are a part of `list`. One with several waits on the stack. */
-function addNode(node: i32, start: i32, end: i32, list: usize, level: i32, turns: i32): void {
+function addNode(node: i32, start: i32, end: i32, list: usize, level: i32, current: i32): void {
   if (end - start === 1) {
     inline.always(addLeaf(node, start, load<i32>(list + 4 * start)));
     return;
   }
   store<i32>(starts + 4 * node, start);
   store<i32>(ends + 4 * node, end);
-  // A pair is cut without the lists, so its parent need not split them.
+  // A pair is split without the lists, from its two points in `order`, so its parent need not keep the lists up.
   store<u64>(order + 4 * start, load<u64>(list + 4 * start));
   store<i32>(stackEnd, node);
   store<i32>(stackEnd, level, 4);
-  store<i32>(stackEnd, turns, 8);
-  stackEnd += 12;
+  store<i32>(stackEnd, current, 8);
+  stackEnd += STACK_ENTRY;
 }
 
 /** Gives a node its two children, and returns the first. */
-function addCut(node: i32, axis: i32, offset: f64, level: i32): i32 {
+function addChildren(node: i32, axis: i32, offset: f64, level: i32): i32 {
   const child = nodeCount;
   const plane = planes + 8 * (child - 1);
   v128.store(plane, f32x4(0, 0, 0, f32(offset)));
@@ -165,7 +181,7 @@ function addCut(node: i32, axis: i32, offset: f64, level: i32): i32 {
   return child;
 }
 
-/** −1 for a point on the high side of the cut in hand, and otherwise 0. */
+/** −1 for a point on the high side of the plane in hand, and otherwise 0. */
 function sideOf(sides: usize, point: i32): usize {
   return usize(i32(load<i8>(sides + point)));
 }
@@ -217,24 +233,25 @@ function markSide(from: usize, end: usize, side: i32): void {
   for (; from < end; from += 4) store<i8>(sides + load<i32>(from), side);
 }
 
-/** Moves a node's part of the other two lists to their other turns. */
-function splitLists(axis: i32, turns: i32, start: i32, middle: i32, end: i32): void {
-  const cut = inline.always(listOf(axis, turns));
-  inline.always(markSide(cut + 4 * start, cut + 4 * middle, 0));
-  inline.always(markSide(cut + 4 * middle, cut + 4 * end, -1));
+/** The list of the plane's axis is in two halves already. This brings the other two axes' lists into line with it. */
+function splitLists(axis: i32, current: i32, start: i32, middle: i32, end: i32): void {
+  const parted = inline.always(listOf(axis, current));
+  inline.always(markSide(parted + 4 * start, parted + 4 * middle, 0));
+  inline.always(markSide(parted + 4 * middle, parted + 4 * end, -1));
   for (let step = 1; step < 3; step++) {
     const other = (axis + step) % 3;
-    const from = inline.always(listOf(other, turns));
-    const to = inline.always(listOf(other, ~turns));
+    const from = inline.always(listOf(other, current));
+    const to = inline.always(listOf(other, ~current));
     splitList(from + 4 * start, from + 4 * end, to + 4 * start, to + 4 * middle);
   }
 }
 
+/** The axis of the longest of three sides, the first among equals, without a branch. */
 function longestOf(x: f64, y: f64, z: f64): i32 {
   return i32(x < max(y, z)) << i32(y < z);
 }
 
-function cutPair(node: i32, start: i32, level: i32): void {
+function splitPair(node: i32, start: i32, level: i32): void {
   const x = inline.always(coordinate(order, start + 1, 0)) - inline.always(coordinate(order, start, 0));
   const y = inline.always(coordinate(order, start + 1, 1)) - inline.always(coordinate(order, start, 1));
   const z = inline.always(coordinate(order, start + 1, 2)) - inline.always(coordinate(order, start, 2));
@@ -243,13 +260,13 @@ function cutPair(node: i32, start: i32, level: i32): void {
   const second = inline.always(coordinate(order, start + 1, axis));
   const low = load<i32>(order + 4 * (start + i32(second < first)));
   const high = load<i32>(order + 4 * (start + i32(second >= first)));
-  const child = inline.always(addCut(node, axis, (first + second) * 0.5, level));
+  const child = inline.always(addChildren(node, axis, (first + second) * 0.5, level));
   inline.always(addLeaf(child, start, low));
   inline.always(addLeaf(child + 1, start + 1, high));
 }
 
-function extent(axis: i32, turns: i32, start: i32, end: i32): f64 {
-  const list = inline.always(listOf(axis, turns));
+function extent(axis: i32, current: i32, start: i32, end: i32): f64 {
+  const list = inline.always(listOf(axis, current));
   return inline.always(coordinate(list, end - 1, axis)) - inline.always(coordinate(list, start, axis));
 }
 
@@ -263,12 +280,12 @@ function firstFrom(list: usize, axis: i32, start: i32, end: i32, offset: f64): i
   return start;
 }
 
-function cutLarger(node: i32, start: i32, end: i32, level: i32, turns: i32): void {
-  const x = inline.always(extent(0, turns, start, end));
-  const y = inline.always(extent(1, turns, start, end));
-  const z = inline.always(extent(2, turns, start, end));
+function splitLarger(node: i32, start: i32, end: i32, level: i32, current: i32): void {
+  const x = inline.always(extent(0, current, start, end));
+  const y = inline.always(extent(1, current, start, end));
+  const z = inline.always(extent(2, current, start, end));
   const axis = inline.always(longestOf(x, y, z));
-  const list = inline.always(listOf(axis, turns));
+  const list = inline.always(listOf(axis, current));
   let middle = (start + end) >> 1;
   const median = inline.always(coordinate(list, middle, axis));
   let offset = (inline.always(coordinate(list, (start + end - 1) >> 1, axis)) + median) * 0.5;
@@ -279,23 +296,24 @@ function cutLarger(node: i32, start: i32, end: i32, level: i32, turns: i32): voi
       middle = firstFrom(list, axis, start, end, halfway);
     }
   }
-  if (end - start > 4) splitLists(axis, turns, start, middle, end);
-  const child = inline.always(addCut(node, axis, offset, level));
-  const nextTurns = turns ^ 7 ^ (1 << axis);
-  inline.always(addNode(child + 1, middle, end, list, level, nextTurns));
-  inline.always(addNode(child, start, middle, list, level, nextTurns));
+  // Four points or fewer part into pairs and leaves, which need no lists.
+  if (end - start > 4) splitLists(axis, current, start, middle, end);
+  const child = inline.always(addChildren(node, axis, offset, level));
+  const nextCurrent = current ^ ALL_AXES ^ (1 << axis);
+  inline.always(addNode(child + 1, middle, end, list, level, nextCurrent));
+  inline.always(addNode(child, start, middle, list, level, nextCurrent));
 }
 
-/** Cuts nodes until they have had about so many points in all, and returns how many nodes there then are. */
-export function cutSome(pointCount: i32): i32 {
+/** Splits nodes until they have had about so many points in all, and returns how many nodes there then are. */
+export function splitSome(pointCount: i32): i32 {
   while (pointCount > 0 && stackEnd > stack) {
-    stackEnd -= 12;
+    stackEnd -= STACK_ENTRY;
     const node = load<i32>(stackEnd);
     const level = load<i32>(stackEnd, 4) + 1;
     const start = load<i32>(starts + 4 * node);
     const end = load<i32>(ends + 4 * node);
-    if (end - start === 2) cutPair(node, start, level);
-    else cutLarger(node, start, end, level, load<i32>(stackEnd, 8));
+    if (end - start === 2) splitPair(node, start, level);
+    else splitLarger(node, start, end, level, load<i32>(stackEnd, 8));
     pointCount -= end - start;
   }
   return nodeCount;

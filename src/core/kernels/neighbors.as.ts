@@ -1,20 +1,33 @@
 // The nearest neighbours of all the points of a k-d tree, four candidates at a time. splat/leaves/neighbors.ts is
 // the plain search: the tests hold the two to the same answers, and it takes the points that are given up here.
-import { COVARIANCE_NUMBERS, GIVEN_UP, NEIGHBORHOOD } from './neighbors-layout';
+//
+// A bucket of nearby points collects the candidates within one ball round them all. Each point then guesses the radius
+// of its neighbourhood, lists the candidates within that, and ranks them. A guess that takes in too few or too many
+// is corrected, so the factors below decide only how long the search takes, and how many points it gives up.
+import { COVARIANCE_NUMBERS, GIVEN_UP, MAX_SCANNED, NEIGHBORHOOD } from './neighbors-layout';
 
 /** The points of a node of at most this many share one list of candidates, which spares each its own descent. */
-const BUCKET = 24;
-/** Scanning this few points is quicker than descending to them. */
-const SCANNED = 12;
-/** With more candidates than this, the density is too uneven for sharing to pay. */
+const MAX_BUCKET = 24;
+/** With more candidates than this, the density is too uneven for sharing to pay. One more scan still fits in a row. */
 const MAX_CANDIDATES = 496;
 /** So many candidates are ranked. The lowest bits of a squared distance give way to its place among them. */
 const MAX_NEAR = 32;
 /** A neighbourhood's squared radius is seldom more than this many times the mean of the last few. */
-const GROWTH: f32 = 2.2;
+const MAX_GROWTH: f32 = 2.2;
+/** On a surface the count grows as the squared radius, so this many times the mean takes in about 20: between 12 and 32. */
+const FIRST_GUESS: f32 = 1.7;
+/** For a guess that took in too many, or too few. Neither jumps that range. */
+const SHRINK: f32 = 0.6;
+const GROW: f32 = 1.5;
 const TRIES = 6;
+/** The weight of the latest neighbourhood in the running mean. */
+const MEAN_WEIGHT: f32 = 0.2;
+/** The mean is kept between these multiples of the bucket's squared radius, so that it follows a change of density. */
+const MIN_MEAN: f32 = 0.1;
+const MAX_MEAN: f32 = 2;
 
-// Memory starts with rows of the candidates' x, y, z, places and squared distances, and the near ones.
+// Memory starts with rows of the candidates' x, y, z, places and squared distances. Then come the keys and places of
+// the near ones, and their keys in order.
 const ROW = 4 * 512;
 const PLACES = 3 * ROW;
 const DISTANCES = 4 * ROW;
@@ -30,8 +43,8 @@ let planes = 0;
 let found = 0;
 let covariances = 0;
 let candidates = 0;
-/** The squared radius of the last few neighbourhoods. */
-let usual: f32 = 0;
+/** A running mean over the last few neighbourhoods. */
+let meanSquaredRadius: f32 = 0;
 
 function squaredDistance(place: i32, x: f32, y: f32, z: f32): f32 {
   const dx = load<f32>(points + 12 * place) - x;
@@ -45,7 +58,7 @@ function collect(node: i32, x: f32, y: f32, z: f32, radius: f32): void {
   if (candidates > MAX_CANDIDATES) return;
   const start = load<i32>(starts + 4 * node);
   const end = load<i32>(ends + 4 * node);
-  if (end - start > SCANNED) {
+  if (end - start > MAX_SCANNED) {
     const child = load<i32>(links + 4 * node);
     const plane = planes + 8 * (child - 1);
     const height =
@@ -116,6 +129,7 @@ function writeNearest(out: i32): bool {
     const key = load<i32>(at, RANKED);
     const place = load<i32>(4 * (key & (MAX_NEAR - 1)), NEAR);
     store<i32>(out + at, place);
+    // Keys that differ only in their lowest bits stand for the same distance.
     for (let tied = at - 4; tied >= 0 && (load<i32>(tied, RANKED) ^ key) < MAX_NEAR; tied -= 4) {
       const other = points + 12 * load<i32>(out + tied);
       if (squaredDistance(place, load<f32>(other), load<f32>(other, 4), load<f32>(other, 8)) === 0)
@@ -144,21 +158,21 @@ function writeCovariance(place: i32): void {
   v128.store(out, f32x4.sub(products, f32x4.mul(sum, f32x4.shuffle(mean, mean, 1, 2, 0, 3))), 12);
 }
 
-/** All that lies within `known` of the point is among the candidates. */
-function searchPoint(place: i32, known: f32): bool {
+/** All that lies within `covered` of the point is among the candidates. */
+function searchPoint(place: i32, covered: f32): bool {
   measureCandidates(place);
-  let limit = min(known * known, 1.7 * usual);
+  let limit = min(covered * covered, FIRST_GUESS * meanSquaredRadius);
   for (let tries = 0; tries < TRIES; tries++) {
     const count = listNear(limit);
-    if (count > MAX_NEAR) limit *= 0.6;
+    if (count > MAX_NEAR) limit *= SHRINK;
     else if (count >= NEIGHBORHOOD) {
       rankNear(count);
-      usual += 0.2 * (load<f32>(4 * (NEIGHBORHOOD - 1), RANKED) - usual);
+      meanSquaredRadius += MEAN_WEIGHT * (load<f32>(4 * (NEIGHBORHOOD - 1), RANKED) - meanSquaredRadius);
       return writeNearest(found + 4 * NEIGHBORHOOD * place);
-    } else if (limit < known * known) limit = min(known * known, 1.5 * limit);
+    } else if (limit < covered * covered) limit = min(covered * covered, GROW * limit);
     else break;
   }
-  usual += 0.2 * (limit - usual);
+  meanSquaredRadius += MEAN_WEIGHT * (limit - meanSquaredRadius);
   return false;
 }
 
@@ -172,17 +186,19 @@ function searchBucket(start: i32, end: i32): void {
   const middleX = x + f32x4.extract_lane(sum, 0) / f32(end - start);
   const middleY = y + f32x4.extract_lane(sum, 1) / f32(end - start);
   const middleZ = z + f32x4.extract_lane(sum, 2) / f32(end - start);
-  let spread: f32 = 0;
+  let bucketSquaredRadius: f32 = 0;
   for (let place = start; place < end; place++)
-    spread = max(spread, squaredDistance(place, middleX, middleY, middleZ));
-  // The bucket's own size keeps the guess from going astray where the density changes.
-  usual = min(max(usual, 0.1 * spread), 2 * spread);
-  const radius = sqrt(spread) + sqrt(GROWTH * usual);
+    bucketSquaredRadius = max(bucketSquaredRadius, squaredDistance(place, middleX, middleY, middleZ));
+  meanSquaredRadius = min(
+    max(meanSquaredRadius, MIN_MEAN * bucketSquaredRadius),
+    MAX_MEAN * bucketSquaredRadius,
+  );
+  const radius = sqrt(bucketSquaredRadius) + sqrt(MAX_GROWTH * meanSquaredRadius);
   candidates = 0;
   collect(0, middleX, middleY, middleZ, radius);
   for (let place = start; place < end; place++) {
-    const known = radius - sqrt(squaredDistance(place, middleX, middleY, middleZ));
-    if (candidates > MAX_CANDIDATES || !searchPoint(place, known))
+    const covered = radius - sqrt(squaredDistance(place, middleX, middleY, middleZ));
+    if (candidates > MAX_CANDIDATES || !searchPoint(place, covered))
       store<u32>(found + 4 * NEIGHBORHOOD * place, GIVEN_UP);
     else writeCovariance(place);
   }
@@ -192,7 +208,7 @@ function searchBucket(start: i32, end: i32): void {
 export function searchUnder(node: i32): void {
   const start = load<i32>(starts + 4 * node);
   const end = load<i32>(ends + 4 * node);
-  if (end - start > BUCKET) {
+  if (end - start > MAX_BUCKET) {
     searchUnder(load<i32>(links + 4 * node));
     searchUnder(load<i32>(links + 4 * node) + 1);
   } else searchBucket(start, end);
@@ -215,5 +231,5 @@ export function begin(
   planes = planesAt;
   found = foundAt;
   covariances = covariancesAt;
-  usual = 0;
+  meanSquaredRadius = 0;
 }

@@ -1,8 +1,10 @@
-// The normal, cone and radius of each vertex of a mesh, in two passes over its triangles. The tests hold it to the
+// The normal, normal cone and radius of each vertex of a mesh, in two passes over its triangles. The tests hold it to the
 // same bits as the plain versions: `vertexNormals`, `vertexConeCosines` and splat/leaves/covering-radii.ts.
 import { SUM_BYTES } from './vertex-discs-layout';
 
+/** The rows of so many triangles take 12 KB, which stays in the processor's first cache. */
 const BATCH = 256;
+/** Where a vertex's balance lies in its sums, after its normal. */
 const BALANCE = 24;
 
 // Memory starts with rows of doubles for the triangles in hand. Short loops over them let the processor overlap the
@@ -14,6 +16,9 @@ const Z = 2 * ROW;
 const UU = 3 * ROW;
 const VV = 4 * ROW;
 const UV = 5 * ROW;
+// What `enclose` puts in the place of two of those.
+const RADIUS = UU;
+const DOUBLE_AREA = VV;
 
 let areaSum: f64 = 0;
 let radiusSum: f64 = 0;
@@ -31,7 +36,8 @@ export function meanRadius(): f64 {
 
 /**
  * On a closed surface each vertex has the same neighbours along outgoing edges as along incoming ones.
- * Comparing hashes of the two needs no edge table, and overlooks a vertex on a rim once in 2³² times.
+ * A vertex's balance is the sum of the hashes of the first, less that of the second. It needs no edge table, and
+ * overlooks a vertex on a boundary once in 2³² times.
  */
 export function isClosed(): bool {
   return isBalanced;
@@ -79,7 +85,7 @@ function lengths(at: i32): v128 {
   return f64x2.sqrt(f64x2.add(f64x2.add(f64x2.mul(x, x), f64x2.mul(y, y)), f64x2.mul(z, z)));
 }
 
-/** Puts each triangle's enclosing radius in row `UU`, and twice its area in row `VV`. */
+/** Fills the rows `RADIUS` and `DOUBLE_AREA`. This is `enclosingRadius`, with both of its branches taken. */
 function enclose(count: i32): void {
   for (let at = 0; at < 8 * count; at += 16) {
     const uu = v128.load(at, UU);
@@ -93,8 +99,8 @@ function enclose(count: i32): void {
     const acute = f64x2.pmin(circumscribed, f64x2.mul(longest, f64x2.splat(1.0 / 3)));
     const isAcute = f64x2.lt(f64x2.add(longest, longest), f64x2.add(f64x2.add(uu, vv), ww));
     const squared = v128.bitselect(acute, obtuse, v128.and(isAcute, f64x2.gt(circumscribed, obtuse)));
-    v128.store(at, f64x2.sqrt(squared), UU);
-    v128.store(at, inline.always(lengths(at)), VV);
+    v128.store(at, f64x2.sqrt(squared), RADIUS);
+    v128.store(at, inline.always(lengths(at)), DOUBLE_AREA);
   }
 }
 
@@ -113,9 +119,9 @@ function addToCorners(count: i32, triangles: usize, radii: usize, sums: usize): 
     const c = load<u32>(triangles, 8);
     const xy = f64x2(load<f64>(at, X), load<f64>(at, Y));
     const z = load<f64>(at, Z);
-    const radius = load<f64>(at, UU);
-    areas += load<f64>(at, VV);
-    weightedRadii += load<f64>(at, VV) * radius;
+    const radius = load<f64>(at, RADIUS);
+    areas += load<f64>(at, DOUBLE_AREA);
+    weightedRadii += load<f64>(at, DOUBLE_AREA) * radius;
     const hashA = inline.always(hash(a));
     const hashB = inline.always(hash(b));
     const hashC = inline.always(hash(c));
@@ -144,7 +150,7 @@ export function addTriangles(
   }
 }
 
-/** Scales some vertices' sums to unit length. Nothing has no direction, and becomes +z. */
+/** Scales some vertices' sums to unit length. A sum of zero has no direction, and becomes +z. */
 export function writeNormals(first: i32, end: i32, sums: usize, normals: usize): void {
   for (let vertex = first; vertex < end; vertex++) {
     const sum = sums + SUM_BYTES * vertex;

@@ -5,10 +5,11 @@
 import type { Mesh } from '../geometry/mesh.js';
 import type { Work } from '../work.js';
 import type { BisectionRule } from './build/bisector.js';
+import { BlockProgress } from './build/block-progress.js';
 import { BlockedTree, blockPointsFor } from './build/blocks.js';
 import { buildSubtree, type Subtree } from './build/subtree.js';
-import { traitsOf, type ModelTraits } from './leaves/traits.js';
 import { surfelsOf, type Sampling, type Surfels } from './surfels.js';
+import { traitsOf, type ModelTraits } from './traits/traits.js';
 
 export interface HierarchyOptions extends BisectionRule {
   /** `vertices` unless given. */
@@ -44,9 +45,10 @@ export function* treeOver(
   blockPoints = blockPointsFor(surfels, rule),
 ): Work<Subtree> {
   if (surfels.vertices.length <= blockPoints) return yield* buildSubtree(surfels, rule);
-  const whole = new BlockedTree(surfels);
-  yield* whole.cutTop(rule, blockPoints);
-  for (const block of whole.blocks)
-    whole.add(block, yield* whole.step(block, buildSubtree(whole.surfelsOf(block), rule)));
-  return whole.finish();
+  const tree = new BlockedTree(surfels);
+  const progress = new BlockProgress(tree.blocks);
+  yield* progress.ofTop(tree.splitTop(rule, blockPoints));
+  for (const block of tree.blocks)
+    tree.add(block, yield* progress.ofBlock(buildSubtree(tree.surfelsOf(block), rule)));
+  return tree.finish();
 }

@@ -6,4 +6,5 @@ export { listNodes, readNodeList, type ListedNode, type NodeList } from './check
 export { plainSphereTree } from './check/plain-tree.js';
 export { exportQs } from './export-qs.js';
 export { buildHierarchy, type Hierarchy, type HierarchyOptions } from './hierarchy.js';
-export { traverse, type Cut, type TraversalOptions } from './traversal.js';
+export { traverse, type TraversalOptions } from './traversal.js';
+export type { Cut } from './traverse/cut.js';

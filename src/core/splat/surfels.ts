@@ -4,7 +4,7 @@ import type { Vec3 } from '../geometry/vector.js';
 import type { Work } from '../work.js';
 import { cloudSurfels } from './leaves/cloud-surfels.js';
 import { meshSurfels } from './leaves/mesh-surfels.js';
-import { traitsOf, type ModelTraits } from './leaves/traits.js';
+import { traitsOf, type ModelTraits } from './traits/traits.js';
 
 /** `vertices` is the paper's rule: one leaf for each vertex, however far apart they lie. */
 export const SAMPLINGS = ['auto', 'vertices'] as const;
@@ -15,7 +15,7 @@ export interface Discs {
   /** Large enough that together the spheres hold the surface. */
   radii: Float32Array;
   normals: Float32Array;
-  /** Of the largest angle between the normal and one of the surfel's triangles. Absent where all are flat. */
+  /** Of the normal cones: the largest angle between the normal and a triangle's. Absent where all discs are flat. */
   cosines?: Float32Array;
 }
 
@@ -34,7 +34,7 @@ export interface Surfels extends Partial<Discs> {
   oriented: boolean;
   /** The surface is closed and faces outwards. */
   solid: boolean;
-  /** The diagonal of a cloud whose sparse points are to stay small. */
+  /** A cloud's diagonal, given only if its sparse points are to stay small. */
   cloudSize?: number;
 }
 

@@ -19,7 +19,7 @@ const REST_MS = 150;
 const REFINEMENT = 2.5;
 /** A part of a slow frame is this many budgets' work: more would delay the user, and less the picture. */
 const PART_BUDGETS = 2;
-/** A first frame of this many budgets' work gets a coarse one to be drawn behind. */
+/** A first frame of more budgets' work than this is drawn in parts, while a coarse one shows. */
 const SLOW_BUDGETS = 8;
 
 function frameOf(model: Model, plan: FramePlan, splats: SplatResult, start: number): SplatFrame {
@@ -54,15 +54,20 @@ export async function fullFrame(
   return frameOf(model, plan, splats, start);
 }
 
-const atSize = (plan: FramePlan, pixelSize: number): FramePlan => ({
+/** No parent in the cut is wider than a pixel, so to refine would change nothing. */
+const isFinest = ({ coarsest, lacks }: SplatResult): boolean => coarsest <= 1 && !lacks;
+
+const atPixelSize = (plan: FramePlan, pixelSize: number): FramePlan => ({
   ...plan,
   request: { ...plan.request, pixelSize, isAdaptive: true },
 });
 
-/** Gets cuts from the worker and onto the screen, never giving the GPU more than a frame's work at once. */
+/** Gets cuts from the worker and onto the screen, giving the GPU only a budget or two of work at each refresh. */
 export class FrameScheduler {
   readonly budget = new SplatBudget();
+  /** The one on screen. */
   frame: SplatFrame | undefined;
+  /** The frame that is being drawn out of sight, and how far. */
   next: SplatPicture['next'];
 
   readonly #screen: Screen;
@@ -81,18 +86,18 @@ export class FrameScheduler {
   async #showFixed(model: Model, plan: FramePlan, inMotion: boolean, context: StageContext): Promise<void> {
     // In motion every request is superseded before it is drawn, so its first picture must outlive it.
     const signal = inMotion ? undefined : context.signal;
-    const onShare = (fraction: number): void => context.progress({ phase: 'draw', fraction });
+    const onDrawn = (fraction: number): void => context.progress({ phase: 'draw', fraction });
     const frame = await (model.qs
       ? this.#quickFrame(model, plan, Infinity, inMotion, signal)
       : fullFrame(model, plan, { signal }));
     const budget = this.#budgetFor(plan);
     if (!this.frame && frame.splats.count > SLOW_BUDGETS * budget)
       await this.#present(
-        await this.#quickFrame(model, atSize(plan, this.budget.pixelSize), budget, false, signal),
+        await this.#quickFrame(model, atPixelSize(plan, this.budget.pixelSize), budget, false, signal),
       );
-    await this.#presentInParts(frame, signal, onShare);
+    await this.#presentInParts(frame, signal, onDrawn);
     if (frame.splats.lacks)
-      await this.#presentInParts(await this.#fullFrame(model, plan, context), context.signal, onShare);
+      await this.#presentInParts(await this.#fullFrame(model, plan, context), context.signal, onDrawn);
   }
 
   async #showAdaptive(
@@ -103,7 +108,7 @@ export class FrameScheduler {
   ): Promise<void> {
     const { signal } = context;
     const size = inMotion ? this.budget.affordable(plan.size) : plan.size;
-    const quickPlan = atSize({ ...plan, size }, this.budget.pixelSize);
+    const quickPlan = atPixelSize({ ...plan, size }, this.budget.pixelSize);
     const coarse = await this.#quickFrame(
       model,
       quickPlan,
@@ -114,13 +119,14 @@ export class FrameScheduler {
     const { coarsest, pixelSize, lacks } = coarse.splats;
     this.budget.recordCut(pixelSize, drawsOf(coarse));
     await this.#present(coarse);
-    const isFinal = coarsest <= 1 && !lacks;
+    const isFinal = isFinest(coarse.splats);
     if (isFinal && size.pixelRatio === plan.size.pixelRatio) return;
     if (inMotion) await unlessAborted(delay(REST_MS), signal);
     if (isFinal) await this.#presentInParts({ ...coarse, size: plan.size }, signal);
     else await this.#refine(model, plan, lacks ? REFINEMENT * pixelSize : coarsest, context);
   }
 
+  /** From a picture whose splats are `fromSize` pixels wide down to one pixel, in passes. */
   async #refine(model: Model, plan: FramePlan, fromSize: number, context: StageContext): Promise<void> {
     const { signal, progress, turn } = context;
     const passes = Math.max(1, Math.round(Math.log(fromSize) / Math.log(REFINEMENT)));
@@ -129,10 +135,11 @@ export class FrameScheduler {
       report(pass);
       // A user who is stepping through the levels may be paused, and still wants to see each whole.
       if (plan.request.maxDepth === undefined && (await turn()) === 'stop') return;
-      const wish = REFINEMENT ** (passes - 1 - pass);
-      const frame = await this.#fullFrame(model, atSize(plan, wish), context);
-      const { coarsest, leaves, count, lacks, pixelSize } = frame.splats;
-      const isFinal = wish === 1 || pixelSize > wish || (coarsest <= 1 && !lacks);
+      const askedSize = REFINEMENT ** (passes - 1 - pass);
+      const frame = await this.#fullFrame(model, atPixelSize(plan, askedSize), context);
+      const { leaves, count, pixelSize } = frame.splats;
+      // A streamed model gives a larger size than was asked for once it has enough splats.
+      const isFinal = askedSize === 1 || pixelSize > askedSize || isFinest(frame.splats);
       // A cut that is mostly leaves takes nearly as long to draw as the last one.
       if (!isFinal && leaves > count / 2) continue;
       await this.#presentInParts(frame, signal, (share) => report(pass + share));
@@ -145,7 +152,7 @@ export class FrameScheduler {
     return this.budget.splats / (panes.length * passesOf(shape));
   }
 
-  /** One message to the worker, since each further one can cost a frame. It never waits for pages. */
+  /** One message to the worker, since each further one can cost a refresh of the screen. It never waits for pages. */
   async #quickFrame(
     model: Model,
     plan: FramePlan,
@@ -169,20 +176,25 @@ export class FrameScheduler {
     return fullFrame(model, plan, context, (partial) => this.#presentInParts(partial, context.signal));
   }
 
+  /** `onDrawn` gets the share that is done after each part. */
   async #presentInParts(
     frame: SplatFrame,
     signal?: AbortSignal,
-    onShare?: (share: number) => void,
+    onDrawn?: (share: number) => void,
   ): Promise<void> {
     const load = Math.max(drawsOf(frame), fillLoad(frame.size));
-    const part = (): number => (PART_BUDGETS * this.budget.splats) / load;
+    const shareOfPart = (): number => (PART_BUDGETS * this.budget.splats) / load;
     try {
       // The parts are drawn behind the frame on screen, so with none there it is drawn whole.
-      for (let share = part(); share < 1 && this.frame && this.#screen.keepsDrawing(); share += part()) {
+      for (
+        let share = shareOfPart();
+        share < 1 && this.frame && this.#screen.keepsDrawing();
+        share += shareOfPart()
+      ) {
         this.next = { frame, draws: Math.ceil(share * drawsOf(frame)) };
         await this.#screen.present();
         signal?.throwIfAborted();
-        onShare?.(share);
+        onDrawn?.(share);
       }
     } finally {
       this.next = undefined;

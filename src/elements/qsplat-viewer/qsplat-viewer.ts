@@ -11,17 +11,18 @@ import type { SplatService } from '../../core/splat/service/splat-service.js';
 import type { Subject } from '../comparison/subject.js';
 import type { CameraControls, Point } from '../figure/camera/camera-controls.js';
 import type { World } from '../figure/camera/camera-rig.js';
+import { Observer, type Pane } from '../figure/camera/observer.js';
+import { AutomaticUp } from '../figure/camera/up-axis.js';
+import type { Frame, Renderer } from '../figure/drawing/renderer.js';
 import { emit, type Stats } from '../figure/events.js';
 import { figureWith } from '../figure/figure.js';
 import type { FigureHost } from '../figure/host.js';
 import type { Pointer } from '../figure/interaction/input.js';
-import type { Markup } from '../figure/output/markup.js';
 import { Interned } from '../figure/memo.js';
-import { Observer, type Pane } from '../figure/camera/observer.js';
+import type { Markup } from '../figure/output/markup.js';
 import type { Exporter } from '../figure/output/output.js';
 import { hasWord } from '../figure/settings/settings.js';
 import type { StageContext } from '../figure/stages/stage.js';
-import type { Frame, Renderer } from '../figure/drawing/renderer.js';
 import { workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';
 import { stepTool } from '../ui/toolbar.js';
@@ -31,14 +32,11 @@ import { legendOf } from './legend.js';
 import { Models, type Model } from './models.js';
 import { pickCard } from './pick-card.js';
 import { remarksOn } from './remarks.js';
-import { settings } from './settings.js';
+import { MEGABYTE, settings } from './settings.js';
 import type { FramePlan } from './splat-frame.js';
-import { AutomaticUp } from '../figure/camera/up-axis.js';
 import { worldOf } from './world.js';
 
 const pool = workerPool<SplatService>(() => import('#workers/splat'));
-
-const MEGABYTE = 1e6;
 
 interface Picked {
   model: Model;
@@ -111,7 +109,7 @@ export class QsplatViewer extends figureWith(settings)<SplatPicture> {
     const { points = 0, nodes = 0, depth = 0, qs, input, buildMs = 0 } = this.#models.shown ?? {};
     const { frame, budget } = this.#scheduler;
     const { count = 0, visited = 0, culled = 0, coarsest = 0, coarsestMissing = 0 } = frame?.splats ?? {};
-    // Once only leaves and specks are left, a coarse cut is the same as the one at a pixel.
+    // Once only leaves and nodes under a pixel are left, a coarse cut is the same as the one at a pixel.
     const asked = this.pixelSize ?? (coarsest > 1 ? frame!.splats.pixelSize : 1);
     const pixelSize = Math.max(asked, Math.min(coarsestMissing, this.visibility.size.width));
     const ms = {
@@ -240,14 +238,14 @@ export class QsplatViewer extends figureWith(settings)<SplatPicture> {
     return this.#picked?.model === this.#models.shown ? this.#picked : undefined;
   }
 
-  #plan({ solid, origin, traits }: Model, frame: Frame): FramePlan {
-    const size: Size = { width: frame.width, height: frame.height };
-    const view = this.#observer.eyeView(size)!;
+  #plan({ solid, origin, traits }: Model, size: Frame): FramePlan {
+    const cssSize: Size = { width: size.width, height: size.height };
+    const view = this.#observer.eyeView(cssSize)!;
     // From within the box the eye may be inside the surface, where only backs show.
     const hidesBacks = solid && isOutside(traits.bounds, add(view.eye, origin));
     return {
-      size: frame,
-      panes: this.#observer.panes(size),
+      size,
+      panes: this.#observer.panes(cssSize),
       shape: this.splat,
       shading: this.shading ?? traits.shading,
       request: {
@@ -290,7 +288,7 @@ export class QsplatViewer extends figureWith(settings)<SplatPicture> {
     const ray = pixelRay(pane.view, x - pane.x, y - pane.y);
     const options = {
       asSpheres: shape === 'sphere',
-      slope: 1 / focalLength(pane.view),
+      pixelWidth: 1 / focalLength(pane.view),
       splatScale: request.splatScale,
     };
     const node = await model.handle.run({}, 'pick', request, ray, options);

@@ -1,3 +1,4 @@
+import { MEGABYTE } from './settings.js';
 import type { SplatFrame } from './splat-frame.js';
 
 /** Where a settled picture is not what the settings ask for, and why. */
@@ -6,7 +7,7 @@ export function remarksOn({ model, request, splats }: SplatFrame): string[] {
   const { colorBy, memory } = request;
   const lacksColors =
     (colorBy === 'intensity' && !traits.intensityRange) || (colorBy === 'class' && !traits.classes);
-  const megabytes = Number((memory / 1e6).toPrecision(3));
+  const megabytes = Number((memory / MEGABYTE).toPrecision(3));
   return [
     input && lacksColors && `${input.name} has no ${colorBy} to colour by.`,
     splats.lacks === 'memory' &&

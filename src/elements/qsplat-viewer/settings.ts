@@ -1,10 +1,13 @@
-import { PARTITIONS, SPLITS } from '../../core/splat/build/bisector.js';
 import { SHADINGS } from '../../core/geometry/sphere-tree.js';
-import { COLOR_BY } from '../../core/splat/splats.js';
+import { PARTITIONS, SPLITS } from '../../core/splat/build/bisector.js';
+import { COLOR_BY } from '../../core/splat/color/cut-colors.js';
 import { SAMPLINGS } from '../../core/splat/surfels.js';
 import { comparisonSettings } from '../comparison/settings.js';
 import { figureSettings, observerSettings } from '../figure/settings/common-settings.js';
 import { choiceSetting, numberSetting, wordsSetting } from '../figure/settings/settings.js';
+
+/** The unit of `memory`, in bytes. */
+export const MEGABYTE = 1e6;
 
 export const SHAPES = ['square', 'round', 'ellipse', 'gaussian', 'sphere'] as const;
 export type Shape = (typeof SHAPES)[number];

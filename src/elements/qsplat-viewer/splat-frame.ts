@@ -14,7 +14,10 @@ export interface FramePlan {
   shading: Shading;
 }
 
-/** A cut with the cameras that it was made for. It is only ever drawn through those, so no holes show in motion. */
+/**
+ * One picture's cut, with the cameras that it was made for. It is only ever drawn through those, so no holes show in
+ * motion. A large one takes several refreshes of the screen to draw.
+ */
 export interface SplatFrame extends FramePlan {
   model: Model;
   request: SplatRequest;

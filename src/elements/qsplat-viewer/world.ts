@@ -12,7 +12,8 @@ const EIGHT_POINTS_VIEW = {
 /** The spheres of the first few levels reach far outside the model, so it is framed smaller. */
 const FILL_AT_LEVEL = [0.66, 0.66, 0.7, 0.75, 0.8, 0.85, 0.9];
 /** A site that is less high than this share of its length hides its own plan from the usual angle. */
-const FLAT = 0.3;
+const FLAT_SHARE = 0.3;
+/** In degrees, for such a site. */
 const FLAT_ELEVATION = 40;
 /** Outliers beyond this many radii of the bulk share the last depth, so that they cannot use up the depth buffer. */
 const MAX_DEPTH_REACH = 20;
@@ -31,7 +32,7 @@ export function worldOf(
   const content = { center, radius: Math.min(reach, MAX_DEPTH_REACH * radius || reach) };
   if (input?.preset === 'eight-points') return { origin, content, ...EIGHT_POINTS_VIEW };
   const sides = subtract(traits.bulk.max, traits.bulk.min);
-  const isFlatSite = up === 'z' && traits.up === 'z' && sides[2] < FLAT * Math.max(...sides);
+  const isFlatSite = up === 'z' && traits.up === 'z' && sides[2] < FLAT_SHARE * Math.max(...sides);
   const framing = {
     fill: FILL_AT_LEVEL[depthLimit ?? -1],
     elevation: isFlatSite ? FLAT_ELEVATION : undefined,

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { deepStrictEqual } from 'node:assert';
 import { describe, expect, test } from 'vitest';
 import { childrenOf } from '../../../src/core/geometry/sphere-tree.js';
 import {
@@ -12,12 +13,13 @@ import {
   vectorAt,
 } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
+import { planeIndex } from '../../../src/core/splat/build/partition.js';
 import { treeWithHelpers } from '../../../src/core/splat/build/shared-build.js';
 import { buildSubtree } from '../../../src/core/splat/build/subtree.js';
-import { surfelsOf } from '../../../src/core/splat/surfels.js';
-import { buildHierarchy, treeOver } from '../../../src/core/splat/hierarchy.js';
-import { planeIndex } from '../../../src/core/splat/build/partition.js';
 import { eightPoints } from '../../../src/core/splat/explain/eight-points.js';
+import { buildHierarchy, treeOver } from '../../../src/core/splat/hierarchy.js';
+import { surfelsOf } from '../../../src/core/splat/surfels.js';
+import { traitsOf } from '../../../src/core/splat/traits/traits.js';
 import { finish } from '../../../src/core/work.js';
 import {
   anyMesh,
@@ -34,19 +36,20 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 const pointsUnder = (tree, node) => leavesUnder(tree, node).map((leaf) => centerOf(tree, leaf));
 const meanOf = (points) => scale(points.reduce(add), 1 / points.length);
 
-function cutAt(tree, node) {
+function planeAt(tree, node) {
   const at = planeIndex(tree.links[node]);
   return { normal: [...tree.planes.subarray(at, at + 3)], offset: tree.planes[at + 3] };
 }
 
-describe.each(RULES)('$partition partition at the $split', (rule) => {
-  test('random meshes and clouds keep every invariant (seed 1)', () => {
-    fc.assert(
-      fc.property(anyMesh, (mesh) => checkHierarchy(build(mesh, rule), mesh)),
-      { seed: 1, numRuns: 80 },
-    );
-  });
+test('random meshes and clouds keep every invariant, by every rule (seed 1)', () => {
+  const check = (mesh) => {
+    const surfels = finish(surfelsOf(mesh));
+    for (const rule of RULES) checkHierarchy(finish(treeOver(surfels, rule)), mesh);
+  };
+  fc.assert(fc.property(anyMesh, check), { seed: 1, numRuns: 80 });
+});
 
+describe.each(RULES)('$partition partition at the $split', (rule) => {
   test.each(
     Object.entries({
       'a closed surface': knot(12),
@@ -61,11 +64,11 @@ describe.each(RULES)('$partition partition at the $split', (rule) => {
     }),
   )('%s keeps every invariant', (_, mesh) => checkHierarchy(build(mesh, rule), mesh));
 
-  test('each cut has the stated direction and place, and parts its two sides', () => {
+  test('each plane has the stated direction and place, and parts its two sides', () => {
     const tree = build(knot(8), rule);
     for (let node = 0; node < tree.nodeCount; node++) {
       if (tree.childCounts[node] === 0) continue;
-      const { normal, offset } = cutAt(tree, node);
+      const { normal, offset } = planeAt(tree, node);
       const [low, high] = childrenOf(tree, node).map((child) => pointsUnder(tree, child));
       const points = [...low, ...high];
       const mean = meanOf(points);
@@ -95,13 +98,13 @@ describe.each(RULES)('$partition partition at the $split', (rule) => {
 function powerIteration(points, mean) {
   let direction = [0.3, 0.5, 0.8];
   const offsets = points.map((point) => subtract(point, mean));
-  for (let round = 0; round < 60; round++) {
-    direction = normalize(offsets.map((offset) => scale(offset, dot(offset, direction))).reduce(add));
-  }
+  const covariance = [0, 1, 2].map((row) => offsets.map((offset) => scale(offset, offset[row])).reduce(add));
+  for (let round = 0; round < 60; round++)
+    direction = normalize(covariance.map((row) => dot(row, direction)));
   return direction;
 }
 
-test('the eight points are cut as worked out by hand', () => {
+test('the eight points are split as worked out by hand', () => {
   const sides = (tree) =>
     childrenOf(tree, 0).map((child) =>
       leavesUnder(tree, child)
@@ -113,7 +116,7 @@ test('the eight points are cut as worked out by hand', () => {
     [4, 5, 6, 7],
     [0, 1, 2, 3],
   ]);
-  expect(cutAt(axis, 0)).toEqual({ normal: [1, 0, 0], offset: 0 });
+  expect(planeAt(axis, 0)).toEqual({ normal: [1, 0, 0], offset: 0 });
   expect([axis.nodeCount, axis.depth]).toEqual([15, 3]);
   expect(centerOf(axis, 0)).toEqual([0, 0, 0]);
   expect(radiusOf(axis, 0)).toBeCloseTo(Math.hypot(6, 4) + 1, 5);
@@ -123,10 +126,10 @@ test('the eight points are cut as worked out by hand', () => {
     [3, 4, 5, 6],
     [0, 1, 2, 7],
   ]);
-  expect(distance(cutAt(oriented, 0).normal, [Math.SQRT1_2, Math.SQRT1_2, 0])).toBeLessThan(1e-6);
+  expect(distance(planeAt(oriented, 0).normal, [Math.SQRT1_2, Math.SQRT1_2, 0])).toBeLessThan(1e-6);
 });
 
-test('by default axis cuts at the median, and oriented through the mean', () => {
+test('by default axis splits at the median, and oriented through the mean', () => {
   const mesh = meshOf([0, 1, 2, 3, 4, 50].map((x) => [x, 0, 0]));
   const sizes = (tree) =>
     childrenOf(tree, 0)
@@ -136,25 +139,25 @@ test('by default axis cuts at the median, and oriented through the mean', () => 
   expect(sizes(build(mesh, { partition: 'oriented' }))).toEqual([1, 5]);
 });
 
-test('where no direction has the greatest variance, the oriented partition cuts the longest side', () => {
+test('where no direction has the greatest variance, the oriented partition splits the longest side', () => {
   // A regular hexagon varies alike in every direction of its plane, and this one is longest along y.
   const hexagon = times(6, (index) => [Math.sin((index * Math.PI) / 3), Math.cos((index * Math.PI) / 3), 0]);
-  expect(cutAt(build(meshOf(hexagon), { partition: 'oriented' }), 0).normal).toEqual([0, 1, 0]);
+  expect(planeAt(build(meshOf(hexagon), { partition: 'oriented' }), 0).normal).toEqual([0, 1, 0]);
 });
 
 test("every point of a triangle lies in one of its corners' spheres (seed 2)", () => {
   const random = seededRandom(2);
+  const traits = traitsOf(cube());
   for (let round = 0; round < 300; round++) {
     const mesh = meshOf(
       times(3, () => [random(), random() * (round % 2 ? 1 : 0.01), 0]),
       [[0, 1, 2]],
     );
-    const tree = build(mesh);
+    const tree = finish(treeOver(finish(surfelsOf(mesh, 'vertices', traits)), {}));
+    const spheres = leavesUnder(tree, 0).map((leaf) => [centerOf(tree, leaf), radiusOf(tree, leaf)]);
     const [a, b, c] = storedPoints(tree, mesh);
     const gaps = times(50, () => lerp(lerp(a, b, random()), c, random() ** 2)).map((point) =>
-      Math.min(
-        ...leavesUnder(tree, 0).map((leaf) => distance(point, centerOf(tree, leaf)) - radiusOf(tree, leaf)),
-      ),
+      Math.min(...spheres.map(([center, radius]) => distance(point, center) - radius)),
     );
     expect(Math.max(...gaps)).toBeLessThanOrEqual(0);
   }
@@ -211,7 +214,7 @@ describe.each(RULES)('in blocks, with the $partition partition at the $split', (
 
   test('the tree is the one that is built at once, with colours at most a step off', () => {
     const blocked = finish(treeOver(surfels, rule, 100));
-    expect(withoutColors(blocked)).toEqual(withoutColors(whole));
+    deepStrictEqual(withoutColors(blocked), withoutColors(whole));
     expect(
       Math.max(...blocked.colors.map((byte, at) => Math.abs(byte - whole.colors[at]))),
     ).toBeLessThanOrEqual(1);
@@ -226,9 +229,11 @@ describe.each(RULES)('in blocks, with the $partition partition at the $split', (
       return finish(buildSubtree(structuredClone(block), rule));
     };
     const work = treeWithHelpers(surfels, rule, { count: 3, build }, 60);
+    const fractions = [];
     let step = await work.next();
-    while (!step.done) step = await work.next();
-    expect(step.value).toEqual(finish(treeOver(surfels, rule, 60)));
+    for (; !step.done; step = await work.next()) fractions.push(step.value.fraction);
+    deepStrictEqual([fractions, fractions.at(-1)], [fractions.toSorted((a, b) => a - b), 1]);
+    deepStrictEqual(step.value, finish(treeOver(surfels, rule, 60)));
     expect(Math.min(...built)).toBe(2);
   });
 });

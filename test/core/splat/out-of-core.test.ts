@@ -9,7 +9,7 @@ import { add, distance, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildQs } from '../../../src/core/splat/out-of-core/build-qs.js';
 import { Spool } from '../../../src/core/splat/out-of-core/spool.js';
-import { TopCuts } from '../../../src/core/splat/out-of-core/top-cuts.js';
+import { TopPlanes } from '../../../src/core/splat/out-of-core/top-planes.js';
 import { OutOfCoreService } from '../../../src/core/splat/out-of-core/service.js';
 import { Workers } from '../../../src/core/threads/pool.js';
 import { fakePool } from '../../support/fake-workers.js';
@@ -29,8 +29,8 @@ function memoryScratch() {
 
 /** `files` are lists of batches. They are spooled last file first, as threads might. */
 async function built(files, { threads = 2, ...options } = {}) {
-  const scratch = [memoryScratch(), memoryScratch()];
-  const spool = new Spool(scratch[1]);
+  const scratch = { sorted: memoryScratch(), encoded: memoryScratch() };
+  const spool = new Spool(scratch.encoded);
   for (const [file, batches] of [...files.entries()].reverse())
     for (const batch of batches) await spool.add(file, batch);
   const random = seededRandom(threads);
@@ -128,7 +128,7 @@ test('the file is the same for any number of threads, and however the points are
   ).toBe(0);
 });
 
-test("a file's shares are put in order, and beside 16-bit colours, those that looked like bytes are black", async () => {
+test("a file's sections are put in order, and beside 16-bit colours, those that looked like bytes are black", async () => {
   const spool = new Spool(memoryScratch());
   const point = (x, more?) => ({
     positions: Float64Array.of(x, 0, 0),
@@ -178,9 +178,9 @@ test.each([0, 0.6, 1])(
     const points = Array.from({ length: 64_000 }, () =>
       (random() < share ? [0.25, 0, 0] : [random(), Math.round(5 * random()), 0]).map(Math.fround),
     );
-    const cuts = new TopCuts(Float32Array.from(points.slice(0, 8000).flat()), 4, 'axis');
+    const planes = new TopPlanes(Float32Array.from(points.slice(0, 8000).flat()), 4, 'axis');
     const counts = Array(16).fill(0);
-    for (const point of points) counts[cuts.blockOf(...point)]++;
+    for (const point of points) counts[planes.blockOf(...point)]++;
     expect([Math.min(...counts) > 2000, Math.max(...counts) < 6500]).toEqual([true, true]);
   },
 );

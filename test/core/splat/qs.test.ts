@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { coneCosine, decodeNormal, encodeNormal, qsTables } from '../../../src/core/formats/qs/qs-codes.js';
-import { encodeNormalAndCone } from '../../../src/core/formats/qs/qs-encoder.js';
+import {
+  coneCosine,
+  decodeNormal,
+  encodeNormal,
+  encodeNormalAndCone,
+  qsTables,
+} from '../../../src/core/formats/qs/qs-codes.js';
 import { QsGrouping } from '../../../src/core/formats/qs/qs-grouping.js';
 import { readQsIndex } from '../../../src/core/formats/qs/qs-index.js';
 import { FragmentTop } from '../../../src/core/formats/qs/qs-merge.js';
@@ -11,9 +16,9 @@ import { writeQs } from '../../../src/core/formats/qs/qs-writer.js';
 import { childrenOf, PLAIN_COLOR } from '../../../src/core/geometry/sphere-tree.js';
 import { add, distance, dot, normalize, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
+import { classColor, HEIGHT_RAMP } from '../../../src/core/splat/color/palettes.js';
 import { exportQs, leafRuleOf } from '../../../src/core/splat/export-qs.js';
 import { buildHierarchy } from '../../../src/core/splat/hierarchy.js';
-import { classColor, HEIGHT_RAMP } from '../../../src/core/splat/color/palettes.js';
 import { finish } from '../../../src/core/work.js';
 import { fuzz } from '../../support/fuzz.js';
 import { qsOf, rangesOf, readQs as read } from '../../support/qs-files.js';
@@ -34,6 +39,20 @@ const build = (mesh, rule?) => finish(buildHierarchy(mesh, rule));
 const notesOf = async (bytes) => readQsNotes(await readQsIndex('a.qs', rangesOf(bytes)));
 const fromHex = (text) => new Uint8Array(Buffer.from(text.replace(/\s/g, ''), 'hex'));
 const placeOf = (tree, node) => add(centerOf(tree, node), tree.origin);
+
+const leafSpheres = (tree) =>
+  leavesUnder(tree, 0).map((leaf) => ({ center: placeOf(tree, leaf), radius: radiusOf(tree, leaf) }));
+const largest = (tree) => Math.max(...leavesUnder(tree, 0).map((leaf) => radiusOf(tree, leaf)));
+/** The spheres that lie inside none of `holders`. */
+const unheld = (spheres, holders) =>
+  spheres.filter(
+    (inner) =>
+      !holders.some(
+        ({ center, radius }) =>
+          Math.abs(center[0] - inner.center[0]) < radius &&
+          distance(center, inner.center) + inner.radius <= radius + 1e-6,
+      ),
+  );
 
 function patched(bytes, at, ...values) {
   const copy = bytes.slice();
@@ -87,7 +106,7 @@ test.each([
   [-2, 0],
   [2, 3],
 ])('high in a tree, a group is formed by splitting its largest member, and not one at x = %i', (x, rank) => {
-  // The first cut parts a wide sheet from a narrow one of as many points.
+  // The first plane parts a wide sheet from a narrow one of as many points.
   const tree = build(joined(sheet(12), moved(sheet(12), [x, 0, 0], 0.05)));
   const grouping = new QsGrouping(tree, true);
   finish(grouping.plan());
@@ -157,8 +176,8 @@ describe.each(RULES)('written from the $partition partition at the $split', (rul
     async (gap) => {
       const mesh = joined(sheet(80), moved(sheet(9), [gap, 0, 0], 0.1));
       const colors = Uint8Array.from(mesh.positions, (_, at) => (at < 3 * 80 * 80 ? 0 : 255));
-      const [built, decoded] = [build(mesh, rule), await read(qsOf({ ...mesh, colors }, rule))];
-      const largest = (tree) => Math.max(...leavesUnder(tree, 0).map((leaf) => radiusOf(tree, leaf)));
+      const built = build({ ...mesh, colors }, rule);
+      const decoded = await read(finish(exportQs(built)));
       expect(largest(decoded) / largest(built)).toBeLessThanOrEqual(3);
       const white = leavesUnder(decoded, 0).filter((leaf) => decoded.colors[3 * leaf] === 255);
       expect(new Set(white.map((leaf) => Math.round(placeOf(decoded, leaf)[0])))).toEqual(new Set([gap]));
@@ -177,17 +196,14 @@ test('one point cannot be written', () => {
 
 /** For each leaf of one tree, how far it is from the likest leaf of another, in units of that one's radius. */
 const misfits = (tree, other) => {
-  const others = leavesUnder(other, 0).map((leaf) => [...placeOf(other, leaf), radiusOf(other, leaf)]);
-  return leavesUnder(tree, 0).map((leaf) => {
-    const [[x, y, z], radius] = [placeOf(tree, leaf), radiusOf(tree, leaf)];
-    return others.reduce(
-      (least, [a, b, c, size]) =>
-        Math.min(
-          least,
-          (Math.sqrt((x - a) ** 2 + (y - b) ** 2 + (z - c) ** 2) + Math.abs(radius - size)) / size,
-        ),
-      Infinity,
-    );
+  const others = leafSpheres(other);
+  return leafSpheres(tree).map(({ center: [x, y, z], radius }) => {
+    let least = Infinity;
+    for (const { center, radius: size } of others) {
+      const apart = Math.sqrt((x - center[0]) ** 2 + (y - center[1]) ** 2 + (z - center[2]) ** 2);
+      least = Math.min(least, (apart + Math.abs(radius - size)) / size);
+    }
+    return least;
   });
 };
 
@@ -211,9 +227,9 @@ test.each([3, 100, 1e4, 1e6])(
 );
 
 test.each(RULES)(
-  'leaves that the cuts part from their neighbours are moved back, not copied: %o',
+  'leaves that the planes part from their neighbours are moved back, not copied: %o',
   async (rule) => {
-    // Cuts through two sheets leave cells with a few points of one among many of the other.
+    // Planes through two sheets leave cells with a few points of one among many of the other.
     const mesh = joined(
       sheet(50),
       moved(
@@ -224,20 +240,17 @@ test.each(RULES)(
     );
     const built = build(mesh, rule);
     const decoded = await read(finish(exportQs(built)));
-    const largest = (tree) => Math.max(...leavesUnder(tree, 0).map((leaf) => radiusOf(tree, leaf)));
     const unmoved = await read(finish(writeQs(built, leafRuleOf(built, false), built.traits)));
     expect(decoded.leafCount - built.leafCount).toBeLessThanOrEqual(
       (unmoved.leafCount - built.leafCount) / 5,
     );
     expect(largest(decoded) / largest(built)).toBeLessThan(1.8);
-    const spheres = leavesUnder(decoded, 0).map((leaf) => [placeOf(decoded, leaf), radiusOf(decoded, leaf)]);
-    const isHeld = (leaf) =>
-      spheres.some(
-        ([center, radius]) =>
-          Math.abs(center[0] - placeOf(built, leaf)[0]) < radius &&
-          distance(center, placeOf(built, leaf)) + radiusOf(built, leaf) <= radius + 1e-6,
-      );
-    expect(leavesUnder(built, 0).filter((leaf, rank) => rank % 5 === 0 && !isHeld(leaf))).toEqual([]);
+    expect(
+      unheld(
+        leafSpheres(built).filter((_, rank) => rank % 5 === 0),
+        leafSpheres(decoded),
+      ),
+    ).toEqual([]);
   },
 );
 
@@ -278,13 +291,7 @@ test.each(['0.1.0', '0.2.0'])('a file of version %s opens whole', async (version
   const tree = await read(readFileSync(new URL(`../../fixtures/splats/knot-${version}.qs`, import.meta.url)));
   const built = build(knot(8));
   expect([tree.leafCount, tree.colors.length > 0]).toEqual([576, true]);
-  const holds = (leaf, original) =>
-    distance(placeOf(tree, leaf), placeOf(built, original)) + radiusOf(built, original) <=
-    radiusOf(tree, leaf) + 1e-6;
-  const decoded = leavesUnder(tree, 0);
-  expect(leavesUnder(built, 0).filter((original) => !decoded.some((leaf) => holds(leaf, original)))).toEqual(
-    [],
-  );
+  expect(unheld(leafSpheres(built), leafSpheres(tree))).toEqual([]);
 });
 
 const written = qsOf(sheet(30));

@@ -12,10 +12,10 @@ import {
 } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { MAX_SAMPLES } from '../../../src/core/splat/leaves/spacing.js';
-import { traitsOf } from '../../../src/core/splat/leaves/traits.js';
 import { TriangleSampler } from '../../../src/core/splat/leaves/triangle-sampler.js';
 import { SplatSource } from '../../../src/core/splat/service/splat-service.js';
 import { surfelsOf } from '../../../src/core/splat/surfels.js';
+import { traitsOf } from '../../../src/core/splat/traits/traits.js';
 import { finish } from '../../../src/core/work.js';
 import { paintedTexture } from '../../support/colored-models.js';
 import {

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { frameBox } from '../../../src/core/geometry/framing.js';
 import { pixelRay } from '../../../src/core/geometry/camera.js';
+import { frameBox } from '../../../src/core/geometry/framing.js';
 import { add, distance, subtract } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
-import { BuiltModel } from '../../../src/core/splat/service/model.js';
 import { LOADED_COLORS } from '../../../src/core/splat/color/palettes.js';
+import { BuiltModel } from '../../../src/core/splat/service/built-model.js';
 import { CachedTree } from '../../../src/core/splat/stream/cached-tree.js';
 import { HEAD_BYTES, openQs } from '../../../src/core/splat/stream/open-qs.js';
 import { PAGE_BYTES, PAGE_SPAN, PageCache } from '../../../src/core/splat/stream/page-cache.js';
@@ -19,7 +19,8 @@ import { moved, sheet } from '../../support/splat-samples.js';
 import { siteAt, siteCloud } from '../../support/survey-site.js';
 
 const bytes = qsOf(siteCloud(100_000));
-const { traits } = await openQs('site.qs', rangesOf(bytes));
+const site = await openQs('site.qs', rangesOf(bytes));
+const { traits } = site;
 const whole = await readQs(bytes);
 /** The plain traversal of the file, decoded whole. */
 const oracle = new BuiltModel({ ...whole, traits });
@@ -39,8 +40,8 @@ async function overHttp(file, options?, patience = IMPATIENT) {
   return { server, ranges, model: new StreamedModel(await openQs('site.qs', read), read, head) };
 }
 
-const inMemory = async (file, read = rangesOf(file)) =>
-  new StreamedModel(await openQs('site.qs', rangesOf(file)), read, new Uint8Array(0));
+const inMemory = (head = new Uint8Array(0), enoughSplats?) =>
+  new StreamedModel(site, rangesOf(bytes), head, enoughSplats);
 
 async function completed(steps) {
   for (;;) {
@@ -79,7 +80,7 @@ const expectWhole = (result, request) =>
 
 /** The bytes of pages that a view needs. */
 async function needOf(request) {
-  const model = await inMemory(bytes);
+  const model = inMemory();
   await completed(model.splats(request));
   return model.cache.bytes;
 }
@@ -121,7 +122,7 @@ test('a close view reads a small part of the file, counts it, and does not read 
 test('under a smaller budget the picture is coarser, the farthest first, and says so', async () => {
   const request = closeUp(500, 500, 250, { pixelSize: 1 });
   const need = await needOf(request);
-  const model = await inMemory(bytes);
+  const model = inMemory();
   const results = [];
   for (const share of [1, 0.6, 0.3, 0.1]) {
     results.push(await completed(model.splats({ ...request, memory: share * need })));
@@ -138,14 +139,9 @@ test('under a smaller budget the picture is coarser, the farthest first, and say
   }
 });
 
-test('adaptive detail stops short of enough splats, at the same cut for any finer wish', async () => {
+test('adaptive detail stops short of enough splats, at the same cut for any finer size that is asked for', async () => {
   const enough = 45_000;
-  const model = new StreamedModel(
-    await openQs('site.qs', rangesOf(bytes)),
-    rangesOf(bytes),
-    new Uint8Array(0),
-    enough,
-  );
+  const model = inMemory(undefined, enough);
   const adaptive = (pixelSize) => completed(model.splats(overview({ pixelSize, isAdaptive: true })));
   const result = await adaptive(0.1);
   expect([result.count > 0.8 * enough, result.count <= enough]).toEqual([true, true]);
@@ -157,7 +153,7 @@ test('adaptive detail stops short of enough splats, at the same cut for any fine
 test('a page is never worth more than the pages on the way to it', async () => {
   const cache = new PageCache();
   cache.add(0, bytes, true);
-  const tree = new CachedTree((await openQs('site.qs', rangesOf(bytes))).index, cache);
+  const tree = new CachedTree(site.index, cache);
   tree.begin();
   // A child can look larger than its parent, since rounding lets it stick out.
   for (let node = 0, level = 0; tree.childCounts[node] > 0; node = tree.links[node] + 1, level++) {
@@ -198,7 +194,7 @@ test('queued requests have not stalled while another is arriving', async () => {
 test('two views at once, with room for only one, both finish', async () => {
   const requests = [closeUp(100, 100, 40), closeUp(900, 900, 40)];
   const memory = Math.max(...(await Promise.all(requests.map(needOf))));
-  const model = await inMemory(bytes);
+  const model = inMemory();
   const results = await Promise.all(
     requests.map((request) => completed(model.splats({ ...request, memory }))),
   );
@@ -221,7 +217,7 @@ test('the pages that look largest are wanted first, and those unused for longest
 test('a pick fetches what it lacks, and names its node by its place in the file', async () => {
   const request = closeUp(640, 420, 10);
   const ray = pixelRay(request.view, 80, 60);
-  const picked = await completed((await inMemory(bytes)).pick(request, ray, {}));
+  const picked = await completed(inMemory().pick(request, ray, {}));
   const expected = finish(oracle.pick(request, ray, {}));
   expect([picked.leaf, picked.center, picked.level, picked.vertex]).toEqual([
     true,
@@ -234,11 +230,7 @@ test('a pick fetches what it lacks, and names its node by its place in the file'
 });
 
 test('what has not been loaded has a colour of its own', async () => {
-  const model = new StreamedModel(
-    await openQs('site.qs', rangesOf(bytes)),
-    rangesOf(bytes),
-    bytes.slice(0, PAGE_SPAN),
-  );
+  const model = inMemory(bytes.slice(0, PAGE_SPAN));
   const request = overview({ colorBy: 'loaded', pixelSize: 4 });
   const shown = ({ looks }) =>
     Object.keys(LOADED_COLORS).filter((name) =>
@@ -280,7 +272,7 @@ describe('a server that fails', () => {
 
   test.each([
     ['its date', fileOfBytes(bytes, 2), {}],
-    ['its length', fileOfBytes(Uint8Array.from([...bytes, 0, 0, 0, 0])), {}],
+    ['its length', fileOfBytes(Buffer.concat([bytes, new Uint8Array(4)])), {}],
     [
       'being cut short, where the length is hidden',
       fileOfBytes(bytes.subarray(0, HEAD_BYTES)),
@@ -304,7 +296,7 @@ describe('a server that fails', () => {
 
 test('a file without notes is measured by its first levels, and one of several fragments by all of theirs', async () => {
   const bare = (file) => file.subarray(new DataView(file.buffer).getInt32(8));
-  const file = Uint8Array.from([...bare(bytes), ...bare(qsOf(moved(sheet(30), [2000, 0, 0], 100)))]);
+  const file = new Uint8Array(Buffer.concat([bytes, qsOf(moved(sheet(30), [2000, 0, 0], 100))].map(bare)));
   let furthest = 0;
   const read = (start, end) => ((furthest += end - start), rangesOf(file)(start, end));
   const {

@@ -3,12 +3,13 @@ import { focalLength, pixelRay, projectPoint } from '../../../src/core/geometry/
 import { ancestorsOf } from '../../../src/core/geometry/sphere-tree.js';
 import { addScaled, distance, dot, normalize, subtract } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
-import { buildHierarchy, treeOver } from '../../../src/core/splat/hierarchy.js';
+import { distinctColor } from '../../../src/core/splat/color/palettes.js';
+import { eightPoints } from '../../../src/core/splat/explain/eight-points.js';
 import { outlineOf } from '../../../src/core/splat/explain/outline.js';
 import { pickNode } from '../../../src/core/splat/explain/picking.js';
-import { eightPoints } from '../../../src/core/splat/explain/eight-points.js';
-import { distinctColor } from '../../../src/core/splat/color/palettes.js';
+import { buildHierarchy, treeOver } from '../../../src/core/splat/hierarchy.js';
 import { traverse, traverseWithin } from '../../../src/core/splat/traversal.js';
+import { CELL_NUMBERS } from '../../../src/core/splat/traverse/cells.js';
 import { finish } from '../../../src/core/work.js';
 import { centerOf, faceNormals, leavesUnder, radiusOf, storedPoints } from '../../support/splat-checks.js';
 import { cube, knot, RULES, sheet } from '../../support/splat-samples.js';
@@ -99,6 +100,20 @@ test('nodes share a cell number just when they share an ancestor at that level',
   expect([new Set(ancestors).size, new Set(cells).size, pairs.size]).toEqual([16, 16, 16]);
 });
 
+test('a traversal of several steps takes up the recursion where it stopped', () => {
+  const tree = finish(buildHierarchy(knot(64)));
+  const cut = cutOf(tree, {});
+  expect([cut.visited > 1 << 16, cut.visited]).toEqual([true, tree.nodeCount]);
+  expect(cut.nodes.join()).toBe(leavesUnder(tree, 0).join());
+});
+
+test('each root of a file of many fragments has a cell number with a colour', () => {
+  const count = 300;
+  const [spheres, childCounts] = [new Float32Array(4 * count), new Uint8Array(count)];
+  const { cells } = cutOf({ roots: [...childCounts.keys()], spheres, childCounts }, {});
+  expect([cells.length, Math.max(...cells)]).toEqual([count, CELL_NUMBERS - 1]);
+});
+
 test('sixteen cells, or levels, have colours that can be told apart, and no two of 64 are the same', () => {
   const gaps = (count) =>
     Array.from({ length: count }, (_, a) =>
@@ -154,7 +169,7 @@ test('picking finds the splat under the pointer, the nearer of two, or nothing',
   }
 });
 
-test("the outline has a plane for each cut so far, kept to its node's side of the cuts above", () => {
+test("the outline has a plane for each split so far, kept to its node's side of the planes above", () => {
   const { nodes, planes } = outlineOf(eight, cutOf(eight, { maxDepth: 2 }));
   expect(nodes.map(({ level }) => level)).toEqual([2, 2, 2, 2]);
   expect(planes.map(({ newest }) => newest)).toEqual([false, true, true]);

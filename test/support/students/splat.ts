@@ -46,9 +46,8 @@ export function splatProgram(mesh, options = {}) {
     const axis = bug === 'always x' ? 0 : split === 'cyclic' ? depth % 3 : sides.indexOf(Math.max(...sides));
     const direction = split === 'oriented' ? widestDirection(points) : [0, 1, 2].map((at) => +(at === axis));
     const sorted = cell.toSorted((a, b) => inner(a.position, direction) - inner(b.position, direction));
-    const below = sorted.filter(
-      ({ position }) => inner(position, direction) < inner(meanOf(points), direction),
-    ).length;
+    const mean = inner(meanOf(points), direction);
+    const below = sorted.filter(({ position }) => inner(position, direction) < mean).length;
     const cut =
       ['mean', 'oriented'].includes(split) && below > 0 && below < cell.length ? below : cell.length >> 1;
     if (bug === 'drops median' && cell.length > 8) return [sorted.slice(0, cut), sorted.slice(cut + 1)];

@@ -41,6 +41,7 @@ export const findFields = (fields: Field[], groups: string[]): number[] | undefi
     .map((group) => group.split(' ').map((name) => fields.findIndex((field) => field.name === name)))
     .find((places) => !places.includes(-1));
 
+/** The value of a full channel, unless the values go higher. */
 export const leastColorScale = ({ type }: Field): 1 | 255 => (isFloat(type) ? 1 : 255);
 
 function unpackColors(packed: Uint32Array): Uint8Array {
@@ -64,6 +65,7 @@ export function vertexColumns(
   { wantsUvs = false } = {},
 ): VertexColumns | undefined {
   const columns: Column[] = [];
+  /** Makes room for the first of `groups` that the fields have, and adds its columns. */
   function claim<Values extends Column['values']>(
     Type: new (length: number) => Values,
     groups: string[],

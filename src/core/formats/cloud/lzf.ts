@@ -1,5 +1,5 @@
 /** A back reference of three bytes stands for at most 264. */
-export const MOST_LZF_RATIO = 88;
+export const MAX_LZF_RATIO = 88;
 
 /** Unpacks Marc Lehmann's LZF. Undefined unless it comes to exactly `size` bytes. */
 export function unpackLzf(packed: Uint8Array, size: number): Uint8Array | undefined {
@@ -7,6 +7,7 @@ export function unpackLzf(packed: Uint8Array, size: number): Uint8Array | undefi
   let [at, to] = [0, 0];
   while (at < packed.length && to < size) {
     const control = packed[at++];
+    // The top three bits are 0 before a run of literal bytes, and otherwise the length of a back reference.
     if (control < 32) {
       for (const end = at + control + 1; at < end;) out[to++] = packed[at++];
       continue;

@@ -7,7 +7,7 @@ import { copyColumn, NumberType, TYPE_BYTES } from '../numbers.js';
 import type { InputFile } from '../source.js';
 import { TextScanner } from '../text.js';
 import { PACKED_COLOR_NAMES, vertexColumns, type Column, type Field } from './fields.js';
-import { MOST_LZF_RATIO, unpackLzf } from './lzf.js';
+import { MAX_LZF_RATIO, unpackLzf } from './lzf.js';
 
 /** In the order of NumberType. */
 const TYPE_CODES = ['i1', 'u1', 'i2', 'u2', 'i4', 'u4', 'i8', 'u8', 'f4', 'f8'];
@@ -83,7 +83,7 @@ function readText(scanner: TextScanner, { fields, count }: PcdHeader, columns: C
 function unpackColumns(name: string, body: Uint8Array, size: number): Uint8Array {
   const packedSize = body.length < 8 ? Infinity : viewOf(body).getUint32(0, true);
   if (8 + packedSize > body.length) throw cutShort(name, 'it ends inside its compressed points');
-  const unpacked = size <= MOST_LZF_RATIO * packedSize && unpackLzf(body.subarray(8, 8 + packedSize), size);
+  const unpacked = size <= MAX_LZF_RATIO * packedSize && unpackLzf(body.subarray(8, 8 + packedSize), size);
   if (unpacked) return unpacked;
   throw formatError(name, 'its compressed points are damaged, or do not match its header. Export it again.');
 }

@@ -28,7 +28,7 @@ export interface PointBatch extends Vertices {
 }
 
 /** One of `count` consecutive parts of a file, which can be read at the same time. */
-export interface Share {
+export interface Section {
   index: number;
   count: number;
 }
@@ -47,7 +47,7 @@ export interface PointStream {
    */
   batches(): AsyncGenerator<PointBatch>;
   /** The same for a part of the file, where unpacking it is slow enough to be shared among threads. */
-  batchesIn?(share: Share): AsyncGenerator<PointBatch>;
+  batchesIn?(section: Section): AsyncGenerator<PointBatch>;
 }
 
 /** All of a stream's points. The caller has checked their count. */

@@ -8,15 +8,15 @@ import type { ParsedMesh } from '../mesh/mesh-file.js';
 import { checkVertexCount } from '../mesh/mesh-parts.js';
 import { NumberType } from '../numbers.js';
 import type { InputFile } from '../source.js';
-import { readSheet, type Sheet } from '../table/sheet.js';
 import type { Line } from '../table/cells.js';
+import { readSheet, type Sheet } from '../table/sheet.js';
 import { Table } from '../table/table.js';
 import { namesByHeading, namesByValues, type ColumnNames } from './column-names.js';
+import { degreesToMetres } from './degrees.js';
 import { vertexColumns } from './fields.js';
-import { degreesToMetres } from './survey.js';
 
 /** Room for a colour, a normal and all the attributes of LAS. A table that is wider is a matrix. */
-const MOST_COLUMNS = 24;
+const MAX_COLUMNS = 24;
 
 const LINE_FEED = 10;
 const COUNT_LINE = /^[ \t]*\d+[ \t]*$/;
@@ -49,9 +49,10 @@ function nameColumns(name: string, sheet: Sheet, isPts: boolean): ColumnNames {
       sheet.wordsInColumn ??
       formatError(name, `it has ${sheet.width} columns of numbers, where x, y and z are needed.`)
     );
+  // Of three columns, the one that is neither x nor y is z, whatever its name.
   if (named)
     return { ...named, names: named.names.map((field) => (field === 'x' || field === 'y' ? field : 'z')) };
-  if (sheet.width <= MOST_COLUMNS) return namesByValues(sheet, { isPts });
+  if (sheet.width <= MAX_COLUMNS) return namesByValues(sheet, isPts);
   throw new FigureError(
     'unsupported',
     `${name} has ${sheet.width} columns, so it is a matrix and not a list of points. Show a matrix of heights with <heightfield-trace>.`,
@@ -59,7 +60,7 @@ function nameColumns(name: string, sheet: Sheet, isPts: boolean): ColumnNames {
 }
 
 const SHORTEST_ROW = '1 2 3\n'.length;
-/** Titles, comments and counts. */
+/** Room for titles, comments and counts, which are lines but not points. */
 const SPARE_LINES = 10_000;
 
 /** Parsing twenty million lines takes a minute, and counting them a moment. */
@@ -90,12 +91,12 @@ export function readTextPoints(file: InputFile): ParsedMesh {
     for (let row = 0; row < height; row++) values[step * row + first] = sheet.values[width * row + place];
   }
   const points = finish();
-  const unwrapping = degreesToMetres(boundingBox(points.positions), inDegrees);
-  unwrapping?.apply(points.positions);
-  const isSurveyed = isPts || unwrapping !== undefined;
+  const projection = degreesToMetres(boundingBox(points.positions), inDegrees);
+  projection?.apply(points.positions);
+  const isSurveyed = isPts || projection !== undefined;
   return {
     format: isPts ? 'pts' : 'points',
     mesh: { ...points, triangles: new Uint32Array(), up: isSurveyed ? 'z' : undefined },
-    warnings: unwrapping ? [unwrapping.warning] : [],
+    warnings: projection ? [projection.warning] : [],
   };
 }

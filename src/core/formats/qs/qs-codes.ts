@@ -2,33 +2,18 @@
  * The quantisation of QSplat's `.qs` files, version 11. Rusinkiewicz and Levoy, "QSplat: A Multiresolution
  * Point Rendering System for Large Meshes", SIGGRAPH 2000, section 3.1.
  */
+import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { clamp, type Vec3 } from '../../geometry/vector.js';
-
-export const QS_MAGIC = 'QSplat11';
-export const QS_FLAGS = { color: 1, comment: 2 } as const;
-/** Bytes up to the end of the flags, which every fragment has, and up to the first group. */
-export const QS_PREFIX_BYTES = 20;
-export const QS_HEADER_BYTES = 40;
-/** In a node's first word: the group of its children opens with an offset. */
-export const QS_HAS_GRANDCHILDREN = 4;
-
-/** An offset and four coloured nodes. */
-export const QS_MAX_GROUP_BYTES = 28;
-
-/** A node's shape is the low three bits of its first word: its children less one, and `QS_HAS_GRANDCHILDREN`. */
-export const QS_SHAPE_BITS = 7;
-export const childCountOf = (shape: number): number => (shape & 3 ? (shape & 3) + 1 : 0);
-export const nodeBytes = (colored: boolean): number => (colored ? 6 : 4);
-/** The size of the group of a node's children. */
-export const groupBytes = (shape: number, colored: boolean): number =>
-  shape & 3 ? (shape & QS_HAS_GRANDCHILDREN) + ((shape & 3) + 1) * nodeBytes(colored) : 0;
 
 /** Cells along each side of the cube round a parent sphere. */
 const SPHERE_CELLS = 13;
+/** Cells along each side of each face of the cube round the normals. 6 × 52² codes fit in 14 bits. */
 const NORMAL_CELLS = 52;
+/** The code of a normal cone that is too wide for the other three. */
 export const NEVER_CULL = 3;
 
-export interface SphereCodes {
+/** A child is the sphere inside a cube of whole cells. Codes count those cubes, but for the ones that miss the parent. */
+interface SphereCodes {
   /** Offset xyz and radius for each code, in units of the parent's radius. */
   spheres: Float64Array;
   /** The code of each `cubeIndex`, or −1. */
@@ -87,24 +72,23 @@ export const qsTables = (): NonNullable<typeof tables> =>
 
 /**
  * The code of a child with centre (x, y, z) and a radius, in units of its parent's radius and from its centre.
- * It is the smallest sphere that holds the child, or else the nearest one. The last resort is the parent's own.
+ * If it `mustHold` the child, it is the smallest sphere that does, and otherwise the one nearest in centre and
+ * radius. The last resort is the parent's own.
  */
 export function encodeSphere(x: number, y: number, z: number, radius: number, mustHold: boolean): number {
   const { codes } = qsTables();
   const cellsPerUnit = SPHERE_CELLS / 2;
+  // The child's centre and diameter, in cells from the cube's low corner.
   const u = (x + 1) * cellsPerUnit;
   const v = (y + 1) * cellsPerUnit;
   const w = (z + 1) * cellsPerUnit;
-  const cells = 2 * radius * cellsPerUnit;
+  const diameter = 2 * radius * cellsPerUnit;
   let best = codes[cubeIndex(SPHERE_CELLS, 0, 0, 0)];
   let leastError = Infinity;
-  for (
-    let side = Math.max(1, mustHold ? Math.ceil(cells) : Math.floor(cells));
-    side <= SPHERE_CELLS;
-    side++
-  ) {
+  const firstSide = Math.max(1, mustHold ? Math.ceil(diameter) : Math.floor(diameter));
+  for (let side = firstSide; side <= SPHERE_CELLS; side++) {
     const half = side / 2;
-    const excess = half - cells / 2;
+    const excess = half - diameter / 2;
     if (excess > 0 && excess * excess >= leastError) break;
     const i = clamp(Math.round(u - half), 0, SPHERE_CELLS - side);
     const j = clamp(Math.round(v - half), 0, SPHERE_CELLS - side);
@@ -134,15 +118,33 @@ export function encodeNormal(x: number, y: number, z: number): number {
 const normalCode = (face: number, u: number, v: number): number =>
   (face * NORMAL_CELLS + normalCell(u)) * NORMAL_CELLS + normalCell(v);
 
-/** The largest sine of a half-angle that a cone code stands for. */
+/** The largest sine of a half-angle that a normal cone's code stands for. */
 export const coneSine = (code: number): number => ((code + 1) / 4) ** 2;
 
 export const coneCosine = (code: number): number =>
   code === NEVER_CULL ? -1 : Math.sqrt(1 - coneSine(code) ** 2);
 
-export const encodeCone = (halfAngle: number): number =>
-  halfAngle >= 1.5 ? NEVER_CULL : clamp(Math.floor(4 * Math.sqrt(Math.sin(halfAngle))), 0, NEVER_CULL);
+const encodeCone = (halfAngle: number): number =>
+  halfAngle >= Math.PI / 2
+    ? NEVER_CULL
+    : clamp(Math.floor(4 * Math.sqrt(Math.sin(halfAngle))), 0, NEVER_CULL);
 
+/** A node's second word. The normal cone must also take up the error in its rounded axis. */
+export function encodeNormalAndCone(
+  { cones, oriented }: Pick<SphereTree, 'cones' | 'oriented'>,
+  node: number,
+): number {
+  const x = cones[4 * node];
+  const y = cones[4 * node + 1];
+  const z = cones[4 * node + 2];
+  const code = encodeNormal(x, y, z);
+  if (!oriented) return (code << 2) | NEVER_CULL;
+  const { normals } = qsTables();
+  const roundingCosine = x * normals[3 * code] + y * normals[3 * code + 1] + z * normals[3 * code + 2];
+  return (code << 2) | encodeCone(Math.acos(cones[4 * node + 3]) + Math.acos(Math.min(1, roundingCosine)));
+}
+
+/** Five bits of red, six of green and five of blue. */
 export const encodeColor = (colors: ArrayLike<number>, at: number): number =>
   (Math.round((31 * colors[at]) / 255) << 11) |
   (Math.round((63 * colors[at + 1]) / 255) << 5) |

@@ -2,20 +2,19 @@
 import type { Sphere } from '../../geometry/bounds.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { resized } from '../../resized.js';
-import { stepsOf } from '../../slices.js';
+import { progressOf, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
+import { encodeColor, encodeNormalAndCone, encodeSphere, qsTables } from './qs-codes.js';
+import { QsGrouping } from './qs-grouping.js';
 import {
   childCountOf,
-  encodeColor,
-  encodeCone,
-  encodeNormal,
-  encodeSphere,
-  NEVER_CULL,
-  QS_HAS_GRANDCHILDREN,
-  QS_MAX_GROUP_BYTES,
-  qsTables,
-} from './qs-codes.js';
-import { MAX_GROUP, QsGrouping } from './qs-grouping.js';
+  HAS_GRANDCHILDREN,
+  MAX_GROUP,
+  MAX_GROUP_BYTES,
+  OFFSET_BYTES,
+  shapeOf,
+  writeNode,
+} from './qs-layout.js';
 
 /**
  * A child is placed to within a 13th of its parent's radius. A leaf that is under a 5th of it is therefore left
@@ -48,25 +47,30 @@ export interface EncodedTree {
   nodes: number;
 }
 
-/** The groups of one level that are still to be written. */
+/** In place of the position of an offset, for a group that follows its elder sibling's and needs none. */
+const NO_OFFSET = -1;
+
+/** The groups of one level, which are chosen while the level above them is written. */
 class GroupQueue {
   count = 0;
-  /** For each group, its parent as a reader will decode it, so that rounding errors do not add up. */
-  parents = new Float64Array(0);
+  /** For each group, its parent's sphere as a reader will decode it, so that rounding errors do not add up. */
+  parentSpheres = new Float64Array(0);
+  /** `MAX_GROUP` places for each group, with nodes of the binary tree. */
   members = new Uint32Array(0);
   shapes = new Uint8Array(0);
+  /** How many of each group's ancestors are already the one leaf that it repeats. */
   copyRounds = new Uint8Array(0);
-  /** Where the offset lies that must point at the group, or −1. */
-  offsetsAt = new Int32Array(0);
+  /** Where the offset lies that must point at each group. */
+  offsetPositions = new Int32Array(0);
 
   reserve(count: number): void {
     if (this.count + count <= this.shapes.length) return;
     const capacity = 2 * this.count + count;
-    this.parents = resized(this.parents, 4 * capacity);
+    this.parentSpheres = resized(this.parentSpheres, 4 * capacity);
     this.members = resized(this.members, MAX_GROUP * capacity);
     this.shapes = resized(this.shapes, capacity);
     this.copyRounds = resized(this.copyRounds, capacity);
-    this.offsetsAt = resized(this.offsetsAt, capacity);
+    this.offsetPositions = resized(this.offsetPositions, capacity);
   }
 }
 
@@ -77,28 +81,15 @@ export function* encodeTree(tree: SphereTree, root: Sphere, rule: LeafRule): Wor
   return yield* step('encode', new Encoder(tree, grouping, rule).encode(root));
 }
 
-/** A node's second word. The cone must also take up the error in its rounded axis. */
-export function encodeNormalAndCone(
-  { cones, oriented }: Pick<SphereTree, 'cones' | 'oriented'>,
-  node: number,
-): number {
-  const x = cones[4 * node];
-  const y = cones[4 * node + 1];
-  const z = cones[4 * node + 2];
-  const code = encodeNormal(x, y, z);
-  if (!oriented) return (code << 2) | NEVER_CULL;
-  const { normals } = qsTables();
-  const kept = x * normals[3 * code] + y * normals[3 * code + 1] + z * normals[3 * code + 2];
-  return (code << 2) | encodeCone(Math.acos(cones[4 * node + 3]) + Math.acos(Math.min(1, kept)));
-}
-
 class Encoder {
   readonly #tree: SphereTree;
   readonly #grouping: QsGrouping;
   readonly #rule: LeafRule;
   #bytes = new Uint8Array(0);
   #position = 0;
-  #next = new GroupQueue();
+  /** The level that is being written, and the one below it. */
+  #level = new GroupQueue();
+  #below = new GroupQueue();
   #leaves = 0;
   #nodes = 1;
 
@@ -109,112 +100,121 @@ class Encoder {
   }
 
   *encode(root: Sphere): Work<EncodedTree> {
-    this.#next.reserve(1);
-    this.#next.parents.set([...root.center, root.radius]);
-    const rootShape = (this.#next.shapes[0] = this.#enqueue(0, 0, -1) | QS_HAS_GRANDCHILDREN);
+    this.#below.reserve(1);
+    this.#below.parentSpheres.set([...root.center, root.radius]);
+    const rootShape = (this.#below.shapes[0] = this.#queueGroupUnder(0, 0, NO_OFFSET) | HAS_GRANDCHILDREN);
     const levelStarts = [0];
-    while (this.#next.count > 0) {
-      const level = this.#next;
-      this.#next = new GroupQueue();
-      this.#bytes = resized(this.#bytes, this.#position + QS_MAX_GROUP_BYTES * level.count);
-      for (let start = 0; start < level.count; start += GROUPS_PER_STEP) {
-        this.#writeGroups(level, start, Math.min(level.count, start + GROUPS_PER_STEP));
-        yield { phase: 'write', fraction: Math.min(1, this.#leaves / this.#tree.leafCount) };
-      }
+    while (this.#below.count > 0) {
+      yield* this.#writeLevel();
       levelStarts.push(this.#position);
     }
     const bytes = this.#bytes.slice(0, this.#position);
     return { bytes, levelStarts, rootShape, leaves: this.#leaves, nodes: this.#nodes };
   }
 
-  #writeGroups(level: GroupQueue, start: number, end: number): void {
+  *#writeLevel(): Work<void> {
+    [this.#level, this.#below] = [this.#below, new GroupQueue()];
+    const { count } = this.#level;
+    this.#bytes = resized(this.#bytes, this.#position + MAX_GROUP_BYTES * count);
+    for (let start = 0; start < count; start += GROUPS_PER_STEP) {
+      this.#writeGroups(start, Math.min(count, start + GROUPS_PER_STEP));
+      yield progressOf('write', this.#leaves, this.#tree.leafCount);
+    }
+  }
+
+  #writeGroups(start: number, end: number): void {
+    const { members, shapes, offsetPositions } = this.#level;
     const view = new DataView(this.#bytes.buffer);
     for (let group = start; group < end; group++) {
-      const pointer = level.offsetsAt[group];
-      if (pointer >= 0) view.setInt32(pointer, this.#position - pointer);
-      let offsetAt = this.#position;
-      if (level.shapes[group] & QS_HAS_GRANDCHILDREN) this.#position += 4;
-      this.#next.reserve(MAX_GROUP);
-      for (let rank = 0; rank < childCountOf(level.shapes[group]); rank++) {
-        const isParent = this.#writeNode(
-          view,
-          level,
-          group,
-          level.members[MAX_GROUP * group + rank],
-          offsetAt,
-        );
-        if (isParent) offsetAt = -1;
+      // Only now is it known where the offset on the level above must point.
+      const above = offsetPositions[group];
+      if (above !== NO_OFFSET) view.setInt32(above, this.#position - above);
+      let offsetPosition = this.#position;
+      if (shapes[group] & HAS_GRANDCHILDREN) this.#position += OFFSET_BYTES;
+      this.#below.reserve(MAX_GROUP);
+      for (let rank = 0; rank < childCountOf(shapes[group]); rank++) {
+        const isParent = this.#writeMember(view, group, members[MAX_GROUP * group + rank], offsetPosition);
+        if (isParent) offsetPosition = NO_OFFSET;
       }
     }
   }
 
-  #writeNode(view: DataView, level: GroupQueue, group: number, node: number, offsetAt: number): boolean {
+  /** Returns whether the node is a parent in the file. */
+  #writeMember(view: DataView, group: number, node: number, offsetPosition: number): boolean {
     const { spheres, colors } = this.#tree;
-    const { parents } = level;
-    const radius = parents[4 * group + 3];
-    const isParent = this.#isParent(node, radius, level.copyRounds[group]);
+    const { parentSpheres, copyRounds } = this.#level;
+    const radius = parentSpheres[4 * group + 3];
+    const isParent = this.#isParent(node, radius, copyRounds[group]);
     const code = encodeSphere(
-      (spheres[4 * node] - parents[4 * group]) / radius,
-      (spheres[4 * node + 1] - parents[4 * group + 1]) / radius,
-      (spheres[4 * node + 2] - parents[4 * group + 2]) / radius,
+      (spheres[4 * node] - parentSpheres[4 * group]) / radius,
+      (spheres[4 * node + 1] - parentSpheres[4 * group + 1]) / radius,
+      (spheres[4 * node + 2] - parentSpheres[4 * group + 2]) / radius,
       spheres[4 * node + 3] / radius,
       isParent || this.#rule.mustHold,
     );
     let shape = 0;
     if (isParent) {
       const table = qsTables().spheres;
-      const { parents: decoded, count } = this.#next;
+      const { parentSpheres: decoded, count } = this.#below;
       for (let axis = 0; axis < 3; axis++)
-        decoded[4 * count + axis] = parents[4 * group + axis] + radius * table[4 * code + axis];
+        decoded[4 * count + axis] = parentSpheres[4 * group + axis] + radius * table[4 * code + axis];
       decoded[4 * count + 3] = radius * table[4 * code + 3];
-      shape = this.#enqueue(node, level.copyRounds[group], offsetAt);
+      shape = this.#queueGroupUnder(node, copyRounds[group], offsetPosition);
     } else this.#leaves++;
-    view.setUint16(this.#position, (code << 3) | shape);
-    view.setUint16(this.#position + 2, encodeNormalAndCone(this.#tree, node));
-    if (colors) view.setUint16(this.#position + 4, encodeColor(colors, 3 * node));
-    this.#position += colors ? 6 : 4;
+    const color = colors && encodeColor(colors, 3 * node);
+    this.#position = writeNode(
+      view,
+      this.#position,
+      code,
+      shape,
+      encodeNormalAndCone(this.#tree, node),
+      color,
+    );
     this.#nodes++;
     return isParent;
   }
 
-  /** Chooses the children of a node whose decoded sphere is in the next place of the queue, and returns its shape. */
-  #enqueue(node: number, copyRounds: number, offsetAt: number): number {
-    const { spheres, childCounts, links } = this.#tree;
-    const queue = this.#next;
-    const { members } = queue;
+  /** Returns the node's shape. Its decoded sphere must already be in the next place of the level below. */
+  #queueGroupUnder(node: number, copyRounds: number, offsetPosition: number): number {
+    const queue = this.#below;
     const group = queue.count++;
-    const radius = queue.parents[4 * group + 3];
+    const radius = queue.parentSpheres[4 * group + 3];
     const first = MAX_GROUP * group;
-    let end = first + 2;
-    if (childCounts[node] === 0) {
-      members[first] = members[first + 1] = node;
-      copyRounds++;
-    } else {
-      end = this.#grouping.groupUnder(node, members, first);
-      let mustKeepLevel = radius > MAX_SWELLING * spheres[4 * node + 3];
-      for (let at = first; at < end; at++)
-        mustKeepLevel ||= this.#isLeafUnder(members[at], radius / MAX_LEAF_RATIO);
-      if (mustKeepLevel) {
-        members[first] = links[node];
-        members[first + 1] = links[node] + 1;
-        end = first + 2;
-      }
-    }
-    let shape = end - first - 1;
+    const end = this.#chooseMembers(node, radius, queue.members, first);
+    if (this.#tree.childCounts[node] === 0) copyRounds++;
+    let hasGrandchildren = false;
     for (let at = first; at < end; at++)
-      if (this.#isParent(members[at], radius, copyRounds)) shape |= QS_HAS_GRANDCHILDREN;
+      hasGrandchildren ||= this.#isParent(queue.members[at], radius, copyRounds);
     queue.copyRounds[group] = copyRounds;
-    queue.offsetsAt[group] = offsetAt;
-    return (queue.shapes[group] = shape);
+    queue.offsetPositions[group] = offsetPosition;
+    return (queue.shapes[group] = shapeOf(end - first, hasGrandchildren));
   }
 
-  #isLeafUnder(node: number, radius: number): boolean {
+  /** Writes a node's children in the file to `members` from `first` on, and returns where they end. */
+  #chooseMembers(node: number, decodedRadius: number, members: Uint32Array, first: number): number {
+    const { spheres, childCounts, links } = this.#tree;
+    if (childCounts[node] === 0) {
+      members[first] = members[first + 1] = node;
+      return first + 2;
+    }
+    const end = this.#grouping.groupUnder(node, members, first);
+    let mustKeepLevel = decodedRadius > MAX_SWELLING * spheres[4 * node + 3];
+    for (let at = first; at < end; at++)
+      mustKeepLevel ||= this.#isLeafSmallerThan(members[at], decodedRadius / MAX_LEAF_RATIO);
+    if (!mustKeepLevel) return end;
+    members[first] = links[node];
+    members[first + 1] = links[node] + 1;
+    return first + 2;
+  }
+
+  #isLeafSmallerThan(node: number, radius: number): boolean {
     const { spheres, childCounts } = this.#tree;
     return childCounts[node] === 0 && Math.max(spheres[4 * node + 3], this.#rule.minRadius) < radius;
   }
 
+  /** A leaf that is too small to be placed from its parent becomes the parent of two copies. */
   #isParent(node: number, parentRadius: number, copyRounds: number): boolean {
     if (this.#tree.childCounts[node] > 0) return true;
-    return copyRounds < MAX_COPY_ROUNDS && this.#isLeafUnder(node, parentRadius / MAX_UNCOPIED_RATIO);
+    return copyRounds < MAX_COPY_ROUNDS && this.#isLeafSmallerThan(node, parentRadius / MAX_UNCOPIED_RATIO);
   }
 }

@@ -1,9 +1,7 @@
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { nodeBytes } from './qs-codes.js';
-
-export const MAX_GROUP = 4;
+import { MAX_GROUP, nodeBytes, OFFSET_BYTES } from './qs-layout.js';
 
 /** Subtrees of more leaves than this hold few of the file's bytes. */
 const FEW_LEAVES = 64;
@@ -32,16 +30,22 @@ export class QsGrouping {
     this.#leaves = new Uint8Array(tree.nodeCount);
   }
 
+  /** Dynamic programming, from the last node to the first, so that children come before their parents. */
   *plan(): Work<void> {
     const { nodeCount } = this.#tree;
     yield* inSlices('group', nodeCount, (start, end) => {
-      for (let done = start; done < end; done++) this.#price(nodeCount - 1 - done);
+      for (let done = start; done < end; done++) this.#findCosts(nodeCount - 1 - done);
     });
   }
 
   /** Writes the nodes that become the children of a parent to `out` from `at` on, and returns where they end. */
   groupUnder(node: number, out: Uint32Array, at: number): number {
-    if (!this.#isStreamed || this.#leaves[node] <= FEW_LEAVES) return this.#spread(node, MAX_GROUP, out, at);
+    if (!this.#isStreamed || this.#leaves[node] <= FEW_LEAVES) return this.#skip(node, MAX_GROUP, out, at);
+    return this.#skipLargest(node, out, at);
+  }
+
+  /** Starts from the node alone, and puts its two children in the place of the largest member until the group is full. */
+  #skipLargest(node: number, out: Uint32Array, at: number): number {
     const { spheres, childCounts, links } = this.#tree;
     const sizeAt = (place: number): number =>
       childCounts[out[place]] > 0 ? spheres[4 * out[place] + 3] : -1;
@@ -60,21 +64,21 @@ export class QsGrouping {
     return this.#costs[MAX_GROUP * node + slots - 1];
   }
 
-  /** How many of the slots the first child should get. An even share wins ties, which keeps the tree shallow. */
-  #bestShare(node: number, slots: number): number {
+  /** How many of the slots the first child should get. An even division wins ties, which keeps the tree shallow. */
+  #firstSlots(node: number, slots: number): number {
     const first = this.#tree.links[node];
     let best = slots >> 1;
     let least = this.#cost(first, best) + this.#cost(first + 1, slots - best);
-    for (let share = 1; share < slots; share++) {
-      const cost = this.#cost(first, share) + this.#cost(first + 1, slots - share);
+    for (let slotsOfFirst = 1; slotsOfFirst < slots; slotsOfFirst++) {
+      const cost = this.#cost(first, slotsOfFirst) + this.#cost(first + 1, slots - slotsOfFirst);
       if (cost >= least) continue;
-      best = share;
+      best = slotsOfFirst;
       least = cost;
     }
     return best;
   }
 
-  #price(node: number): void {
+  #findCosts(node: number): void {
     const costs = this.#costs;
     const at = MAX_GROUP * node;
     if (this.#tree.childCounts[node] === 0) {
@@ -90,21 +94,28 @@ export class QsGrouping {
     const inTwo = costs[a] + costs[b];
     const inThree = Math.min(costs[a] + costs[b + 1], costs[a + 1] + costs[b]);
     const inFour = Math.min(costs[a] + costs[b + 2], costs[a + 1] + costs[b + 1], costs[a + 2] + costs[b]);
-    const kept = this.#nodeBytes + (this.#leaves[node] > MAX_GROUP ? 4 : 0) + inFour;
+    // If it is kept, it takes one slot, and they share a new group. Only more than four leaves need an offset there.
+    const kept = this.#nodeBytes + (this.#leaves[node] > MAX_GROUP ? OFFSET_BYTES : 0) + inFour;
     costs[at] = kept;
     costs[at + 1] = Math.min(kept, inTwo);
     costs[at + 2] = Math.min(kept, inThree);
     costs[at + 3] = Math.min(kept, inFour);
   }
 
-  #spread(node: number, slots: number, out: Uint32Array, at: number): number {
+  /** Lets a node's children share its slots. */
+  #skip(node: number, slots: number, out: Uint32Array, at: number): number {
     const first = this.#tree.links[node];
-    const share = this.#bestShare(node, slots);
-    return this.#fill(first + 1, slots - share, out, this.#fill(first, share, out, at));
+    const slotsOfFirst = this.#firstSlots(node, slots);
+    return this.#keepOrSkip(
+      first + 1,
+      slots - slotsOfFirst,
+      out,
+      this.#keepOrSkip(first, slotsOfFirst, out, at),
+    );
   }
 
-  #fill(node: number, slots: number, out: Uint32Array, at: number): number {
-    if (this.#cost(node, slots) < this.#cost(node, 1)) return this.#spread(node, slots, out, at);
+  #keepOrSkip(node: number, slots: number, out: Uint32Array, at: number): number {
+    if (this.#cost(node, slots) < this.#cost(node, 1)) return this.#skip(node, slots, out, at);
     out[at] = node;
     return at + 1;
   }

@@ -3,12 +3,15 @@ import { FigureError } from '../../errors.js';
 import type { Sphere } from '../../geometry/bounds.js';
 import {
   groupBytes,
+  MAX_GROUP,
+  nodeBytes,
+  QS_COMMENT_HEADER_BYTES,
   QS_FLAGS,
-  QS_HAS_GRANDCHILDREN,
+  QS_HEADER,
   QS_HEADER_BYTES,
   QS_MAGIC,
-  QS_PREFIX_BYTES,
-} from './qs-codes.js';
+  shapeOf,
+} from './qs-layout.js';
 
 /** Of each header this much is read. It holds our own notes; of a longer comment only the start is kept. */
 const HEADER_READ_BYTES = 4096;
@@ -39,6 +42,7 @@ const fault = (name: string, problem: string): FigureError => new FigureError('f
 export const damage = (name: string, position: number, cause: string): FigureError =>
   fault(name, `is damaged at byte ${position}: ${cause}. Write or download it again.`);
 
+/** Whatever its version, which is the magic's last two characters. */
 export const startsLikeQs = (bytes: Uint8Array): boolean =>
   textOf(bytes.subarray(0, 6)) === QS_MAGIC.slice(0, 6);
 
@@ -68,31 +72,34 @@ export async function readQsIndex(name: string, read: ReadRange, arrived?: numbe
 function addFragment(index: QsIndex, bytes: Uint8Array): boolean {
   const { name, size: position } = index;
   if (bytes.length >= QS_MAGIC.length) checkMagic(name, position, textOf(bytes.subarray(0, QS_MAGIC.length)));
-  if (bytes.length < QS_PREFIX_BYTES) return false;
+  if (bytes.length < QS_COMMENT_HEADER_BYTES) return false;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const [length, leaves, flags] = [8, 12, 16].map((offset) => view.getInt32(offset));
+  const [length, leaves, flags] = [QS_HEADER.length, QS_HEADER.leaves, QS_HEADER.flags].map((at) =>
+    view.getInt32(at),
+  );
   const isComment = (flags & QS_FLAGS.comment) !== 0;
-  if (length < (isComment ? QS_PREFIX_BYTES : QS_HEADER_BYTES) || length % 4 !== 0)
+  if (length < (isComment ? QS_COMMENT_HEADER_BYTES : QS_HEADER_BYTES) || length % 4 !== 0)
     throw damage(name, position, `a fragment cannot be ${length} bytes long`);
   index.size += length;
   if (isComment) {
-    index.comments.push(textOf(bytes.subarray(QS_PREFIX_BYTES, length)).replace(/\0+$/, ''));
+    index.comments.push(textOf(bytes.subarray(QS_COMMENT_HEADER_BYTES, length)).replace(/\0+$/, ''));
     return true;
   }
 
   if (bytes.length < QS_HEADER_BYTES) return false;
-  const [x, y, z, radius] = [20, 24, 28, 32].map((offset) => view.getFloat32(offset));
-  const childCount = view.getInt32(36);
+  const [x, y, z, radius] = [0, 4, 8, 12].map((at) => view.getFloat32(QS_HEADER.root + at));
+  const childCount = view.getInt32(QS_HEADER.rootChildren);
   const colored = (flags & QS_FLAGS.color) !== 0;
   if (!Number.isFinite(x + y + z + radius) || radius < 0)
     throw damage(name, position, 'the root is not a sphere');
-  if (childCount < 2 || childCount > 4)
+  if (childCount < 2 || childCount > MAX_GROUP)
     throw damage(name, position, `the root cannot have ${childCount} children`);
-  if (leaves < childCount || groupBytes(1, colored) * leaves > 2 * length)
+  if (leaves < childCount || nodeBytes(colored) * leaves > length)
     throw damage(name, position, `a fragment of ${length} bytes cannot hold ${leaves} points`);
-  // Over nothing but leaves QSplat's viewer expects an offset that its writer leaves out. Both occur.
-  const withOffset = (childCount - 1) | QS_HAS_GRANDCHILDREN;
-  const rootShape = QS_HEADER_BYTES + groupBytes(withOffset, colored) <= length ? withOffset : childCount - 1;
+  // Where the root's children are all leaves, QSplat's viewer expects an offset that its writer leaves out.
+  // Files of both kinds occur, and only their length tells them apart.
+  const hasOffset = QS_HEADER_BYTES + groupBytes(shapeOf(childCount, true), colored) <= length;
+  const rootShape = shapeOf(childCount, hasOffset);
   const root: Sphere = { center: [x, y, z], radius };
   index.fragments.push({
     start: position + QS_HEADER_BYTES,

@@ -1,21 +1,21 @@
-/** One fragment from subtrees that were encoded apart. The file is breadth first, so their levels interleave. */
+/** One fragment from branches: subtrees that were encoded apart. The file is breadth first, so their levels interleave. */
 import { boundingBox, boxCenter, type Sphere } from '../../geometry/bounds.js';
 import { add, addScaled, distance, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.js';
+import { encodeColor, encodeNormal, encodeSphere, NEVER_CULL, qsTables } from './qs-codes.js';
+import type { EncodedTree } from './qs-encoder.js';
 import {
   childCountOf,
-  encodeColor,
-  encodeNormal,
-  encodeSphere,
+  fragmentBytes,
   groupBytes,
-  NEVER_CULL,
+  HAS_GRANDCHILDREN,
   nodeBytes,
-  QS_HAS_GRANDCHILDREN,
+  OFFSET_BYTES,
   QS_HEADER_BYTES,
-  QS_SHAPE_BITS,
-  qsTables,
-} from './qs-codes.js';
-import type { EncodedTree } from './qs-encoder.js';
-import { fragmentBytes, fragmentHeader, storableRoot } from './qs-writer.js';
+  SHAPE_MASK,
+  shapeOf,
+  writeNode,
+} from './qs-layout.js';
+import { fragmentHeader, storableRoot } from './qs-writer.js';
 
 /** An encoded subtree without its bytes, and how its root looks. */
 export interface Branch extends Omit<EncodedTree, 'bytes'> {
@@ -35,7 +35,7 @@ export interface Piece {
   bytes: Uint8Array;
 }
 
-function sphereRound(spheres: Sphere[]): Sphere {
+function enclosingSphere(spheres: Sphere[]): Sphere {
   const ends = spheres.flatMap(({ center, radius }) =>
     [-radius, radius].flatMap((reach) => center.map((at) => at + reach)),
   );
@@ -43,6 +43,7 @@ function sphereRound(spheres: Sphere[]): Sphere {
   return { center, radius: Math.max(...spheres.map((part) => distance(part.center, center) + part.radius)) };
 }
 
+/** `count` equal runs of consecutive items. */
 const runsOf = <Item>(items: Item[], count: number): Item[][] =>
   Array.from({ length: count }, (_, run) =>
     items.slice((run * items.length) / count, ((run + 1) * items.length) / count),
@@ -59,12 +60,13 @@ export class FragmentTop {
   constructor(spheres: Sphere[], origin: Vec3, colored: boolean) {
     this.#origin = origin;
     this.#colored = colored;
-    this.#levels = [[{ sphere: storableRoot(sphereRound(spheres), origin), code: 0 }]];
+    this.#levels = [[{ sphere: storableRoot(enclosingSphere(spheres), origin), code: 0 }]];
+    // Each level has four times the nodes of the last, but the root has two children if the power is odd.
     for (let count = Math.log2(spheres.length) % 2 ? 2 : 4; count <= spheres.length; count *= 4) {
       const parents = this.#levels.at(-1)!;
       const parentOf = (rank: number): Sphere => parents[Math.floor((rank * parents.length) / count)].sphere;
       this.#levels.push(
-        runsOf(spheres, count).map((run, rank) => quantized(sphereRound(run), parentOf(rank))),
+        runsOf(spheres, count).map((run, rank) => quantized(enclosingSphere(run), parentOf(rank))),
       );
     }
   }
@@ -108,47 +110,52 @@ export class FragmentTop {
     bytes.set(
       fragmentHeader(length, { leaves, colored: this.#colored, root, rootShape: this.#shapeAbove(1) }),
     );
-    for (let level = 1, at = QS_HEADER_BYTES; level < levels.length; level++) {
-      const isLast = level === levels.length - 1;
-      const runs = runsOf(branches, levels[level].length);
-      levels[level].forEach(({ code }, rank) => {
-        if (rank % childCountOf(this.#shapeAbove(level)) === 0) {
-          const below = isLast
-            ? positions[rank][0]
-            : this.#levelStart(level + 1) + rank * this.#groupBytesAt(level + 1);
-          view.setInt32(at, below - at);
-          at += 4;
-        }
-        const run = runs[rank];
-        const shape = isLast ? run[0].rootShape : this.#shapeAbove(level + 1);
-        const normal = normalize(run.map((branch) => branch.normal).reduce(add));
-        view.setUint16(at, (code << 3) | shape);
-        view.setUint16(at + 2, (encodeNormal(...normal) << 2) | NEVER_CULL);
-        if (this.#colored)
-          view.setUint16(
-            at + 4,
-            encodeColor(scale(run.map(({ color }) => color).reduce(add), 1 / run.length), 0),
-          );
-        at += nodeBytes(this.#colored);
-      });
-    }
+    for (let level = 1; level < levels.length; level++) this.#writeLevel(view, level, branches, positions);
     return bytes;
+  }
+
+  #writeLevel(view: DataView, level: number, branches: Branch[], positions: number[][]): void {
+    const nodes = this.#levels[level];
+    const isLast = level === this.#levels.length - 1;
+    const groupSize = childCountOf(this.#shapeAbove(level));
+    const groupUnder = (rank: number): number =>
+      isLast ? positions[rank][0] : this.#levelStart(level + 1) + rank * this.#groupBytesAt(level + 1);
+    let at = this.#levelStart(level);
+    for (const [rank, under] of runsOf(branches, nodes.length).entries()) {
+      if (rank % groupSize === 0) {
+        view.setInt32(at, groupUnder(rank) - at);
+        at += OFFSET_BYTES;
+      }
+      const shape = isLast ? under[0].rootShape : this.#shapeAbove(level + 1);
+      const normal = normalize(under.map((branch) => branch.normal).reduce(add));
+      const color = scale(under.map((branch) => branch.color).reduce(add), 1 / under.length);
+      const normalAndCone = (encodeNormal(...normal) << 2) | NEVER_CULL;
+      at = writeNode(
+        view,
+        at,
+        nodes[rank].code,
+        shape,
+        normalAndCone,
+        this.#colored ? encodeColor(color, 0) : undefined,
+      );
+    }
   }
 
   /** A branch's levels, each to go at its place in `positions`. The offsets in `bytes` are changed to suit. */
   piecesOf({ levelStarts, rootShape }: Branch, bytes: Uint8Array, positions: number[]): Piece[] {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const shiftOf = (level: number): number => positions[level] - levelStarts[level];
+    // The shapes of one level tell where the groups of the next lie. A shape is in its node's second byte.
     let shapes = [rootShape];
     for (let level = 0, at = 0; level + 1 < positions.length; level++) {
       const below: number[] = [];
       for (const shape of shapes) {
-        if (shape & QS_HAS_GRANDCHILDREN) {
+        if (shape & HAS_GRANDCHILDREN) {
           view.setInt32(at, view.getInt32(at) + shiftOf(level + 1) - shiftOf(level));
-          at += 4;
+          at += OFFSET_BYTES;
         }
         for (let left = childCountOf(shape); left > 0; left--, at += nodeBytes(this.#colored))
-          if (childCountOf(bytes[at + 1]) > 0) below.push(bytes[at + 1] & QS_SHAPE_BITS);
+          if (childCountOf(bytes[at + 1]) > 0) below.push(bytes[at + 1] & SHAPE_MASK);
       }
       shapes = below;
     }
@@ -160,7 +167,7 @@ export class FragmentTop {
 
   /** Of the parents of a level's nodes. */
   #shapeAbove(level: number): number {
-    return (this.#levels[level].length / this.#levels[level - 1].length - 1) | QS_HAS_GRANDCHILDREN;
+    return shapeOf(this.#levels[level].length / this.#levels[level - 1].length, true);
   }
 
   #groupBytesAt(level: number): number {

@@ -4,8 +4,8 @@ import { boundingBox, type Box } from '../../geometry/bounds.js';
 import { SHADINGS, type Presentation } from '../../geometry/sphere-tree.js';
 import { distance, type Vec3 } from '../../geometry/vector.js';
 import { between, triple } from '../schemas.js';
-import { QS_FLAGS, QS_MAGIC, QS_PREFIX_BYTES } from './qs-codes.js';
 import type { QsIndex } from './qs-index.js';
+import { QS_COMMENT_HEADER_BYTES, QS_FLAGS, QS_HEADER, QS_MAGIC } from './qs-layout.js';
 
 const PREFIX = 'cgfigs ';
 /** Boxes are kept to about this many digits of their own size. */
@@ -57,12 +57,14 @@ export function writeQsNotes(notes: QsNotes): Uint8Array {
     ...{ isCloud: isCloud || undefined, oriented, solid: solid || undefined },
   });
   // At least one NUL ends the text.
-  const bytes = new Uint8Array(4 * Math.ceil((QS_PREFIX_BYTES + PREFIX.length + text.length + 1) / 4));
+  const bytes = new Uint8Array(
+    4 * Math.ceil((QS_COMMENT_HEADER_BYTES + PREFIX.length + text.length + 1) / 4),
+  );
   const view = new DataView(bytes.buffer);
   new TextEncoder().encodeInto(QS_MAGIC, bytes);
-  view.setInt32(8, bytes.length);
-  view.setInt32(16, QS_FLAGS.comment);
-  new TextEncoder().encodeInto(PREFIX + text, bytes.subarray(QS_PREFIX_BYTES));
+  view.setInt32(QS_HEADER.length, bytes.length);
+  view.setInt32(QS_HEADER.flags, QS_FLAGS.comment);
+  new TextEncoder().encodeInto(PREFIX + text, bytes.subarray(QS_COMMENT_HEADER_BYTES));
   return bytes;
 }
 

@@ -1,4 +1,4 @@
-import { boundingBox, type Box } from '../../geometry/bounds.js';
+import { boundingBox, emptyBox, type Box } from '../../geometry/bounds.js';
 import { add } from '../../geometry/vector.js';
 import type { InputFile } from '../source.js';
 import { damage, readQsIndex, type QsIndex } from './qs-index.js';
@@ -14,10 +14,13 @@ export interface QsWalk {
   box: Box;
 }
 
-/** Decodes and checks a fragment, or the start of it: `bytes` begin with its root's group. It holds only one path. */
+/**
+ * Decodes and checks a fragment, or the start of it: `bytes` begin with its root's group. The tree holds only the
+ * groups on one path at a time, so a file of any size takes little memory.
+ */
 export function walkFragment(tree: QsTree, index: QsIndex, root: number, bytes: Uint8Array): QsWalk {
   const { start, end, leaves: promised } = index.fragments[root];
-  const walk: QsWalk = { leaves: 0, nodes: 0, depth: 0, box: boundingBox([]) };
+  const walk: QsWalk = { leaves: 0, nodes: 0, depth: 0, box: emptyBox() };
   const { min, max } = walk.box;
   /** The file is breadth first, so on each level one group follows another without a gap. */
   const levelEnds: number[] = [];

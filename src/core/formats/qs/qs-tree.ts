@@ -1,29 +1,37 @@
 import { boxCenter } from '../../geometry/bounds.js';
-import { ancestorsOf, NO_LINK, PLAIN_COLOR, type SphereTree } from '../../geometry/sphere-tree.js';
+import {
+  ancestorsOf,
+  growNodeArrays,
+  NO_LINK,
+  PLAIN_COLOR,
+  type SphereTree,
+} from '../../geometry/sphere-tree.js';
 import { subtract, type Vec3 } from '../../geometry/vector.js';
 import { resized } from '../../resized.js';
+import { coneCosine, coneSine, decodeColor, qsTables } from './qs-codes.js';
+import { damage, type QsIndex } from './qs-index.js';
 import {
   childCountOf,
-  coneCosine,
-  coneSine,
-  decodeColor,
   groupBytes,
+  HAS_GRANDCHILDREN,
+  MAX_GROUP,
   nodeBytes,
-  QS_HAS_GRANDCHILDREN,
+  OFFSET_BYTES,
   QS_HEADER_BYTES,
-  QS_SHAPE_BITS,
-  qsTables,
-} from './qs-codes.js';
-import { damage, type QsIndex } from './qs-index.js';
+  SHAPE_MASK,
+} from './qs-layout.js';
 import { readQsNotes } from './qs-notes.js';
 
 /** Rounding moves a centre off the surface by up to about this share of its radius. */
 const ROUNDING_THICKNESS = 0.3;
+/** When the arrays are full they gain this many times their nodes, but no more than a large cut has. */
 const GROWTH = 5;
-/** A large cut has about this many. */
 const MAX_GROWTH_NODES = 2e6;
+/** Levels are kept in bytes. Only a damaged file goes deeper. */
+const MAX_LEVEL = 255;
 const CONE_CODES = [0, 1, 2, 3];
 const CONE_COSINES = CONE_CODES.map(coneCosine);
+/** The file has no thicknesses. A surface whose normals lean by an angle bulges by at most about its sine. */
 const THICKNESSES = CONE_CODES.map((code) => 255 * Math.min(1, coneSine(code) + ROUNDING_THICKNESS));
 /** Leaves make the outline, so they get the middle of their code's range. Rounding has widened them by a third. */
 const LEAF_THICKNESSES = CONE_CODES.map((code) => (255 * coneSine(code - 0.5)) / 1.33);
@@ -76,22 +84,21 @@ export class QsTree implements SphereTree {
       this.cones.set([0, 0, 1, -1], 4 * node);
       this.colors?.set(PLAIN_COLOR, 3 * node);
       this.thicknesses[node] = 255;
-      this.#describe(node, rootShape, start, 0, node);
+      this.groupPositions[node] = start;
+      this.#setStructure(node, rootShape, 0, node);
     });
     this.nodeCount = this.roots.length;
   }
 
   /** Makes room for so many more nodes. The arrays are replaced only here. */
   reserve(count: number): void {
-    if (this.nodeCount + count <= this.links.length) return;
+    // `unpack` refuses to go on once there are more nodes than the file has room for.
+    const limit = Math.floor(this.#index.size / nodeBytes(false)) + MAX_GROUP;
+    if (Math.min(limit, this.nodeCount + count) <= this.links.length) return;
     // Room that is never touched takes no memory, whereas each small step would leave a large copy behind.
-    const capacity = this.nodeCount + Math.min(GROWTH * this.nodeCount, MAX_GROWTH_NODES) + count;
-    this.spheres = resized(this.spheres, 4 * capacity);
-    this.cones = resized(this.cones, 4 * capacity);
-    this.thicknesses = resized(this.thicknesses, capacity);
-    this.childCounts = resized(this.childCounts, capacity);
-    this.links = resized(this.links, capacity);
-    this.colors &&= resized(this.colors, 3 * capacity);
+    const spare = Math.min(GROWTH * this.nodeCount, MAX_GROWTH_NODES);
+    const capacity = Math.min(limit, this.nodeCount + count + spare);
+    growNodeArrays(this, capacity);
     this.groupPositions = resized(this.groupPositions, capacity);
     this.#shapes = resized(this.#shapes, capacity);
     this.#levels = resized(this.#levels, capacity);
@@ -116,57 +123,76 @@ export class QsTree implements SphereTree {
 
   /** Decodes a parent's children from `bytes`, which start at `offset` in the file. Room must be reserved. */
   unpack(parent: number, bytes: Uint8Array, offset: number): void {
-    const { spheres, cones, colors } = this;
-    const { spheres: table, normals } = qsTables();
-    const fragment = this.#fragmentOf[parent];
-    const { colored, end } = this.#index.fragments[fragment];
-    const position = this.groupPositions[parent];
     const level = this.#levels[parent] + 1;
-    const hasOffset = (this.#shapes[parent] & QS_HAS_GRANDCHILDREN) !== 0;
-    const radius = spheres[4 * parent + 3];
-    const first = this.nodeCount;
     // Offsets that lead to the same groups again would make the tree grow without bound.
-    if (level > 255 || 4 * first > this.#index.size)
-      throw this.#damage(position, 'the tree outgrows its fragment');
-    let at = position - offset;
-    let next = hasOffset ? position + (wordAt(bytes, at) << 16) + wordAt(bytes, at + 2) : 0;
-    if (hasOffset) at += 4;
-    for (let node = first; node < first + this.childCounts[parent]; node++, at += nodeBytes(colored)) {
-      const sphere = 4 * (wordAt(bytes, at) >> 3);
-      const shape = wordAt(bytes, at) & QS_SHAPE_BITS;
-      const normal = 3 * (wordAt(bytes, at + 2) >> 2);
-      const cone = bytes[at + 3] & 3;
-      if (sphere >= table.length) throw this.#damage(position, `${sphere / 4} is not a sphere code`);
-      if (Number.isNaN(normals[normal])) throw this.#damage(position, `${normal / 3} is not a normal code`);
-      for (let axis = 0; axis < 3; axis++) {
-        spheres[4 * node + axis] = spheres[4 * parent + axis] + radius * table[sphere + axis];
-        cones[4 * node + axis] = normals[normal + axis];
-      }
-      spheres[4 * node + 3] = radius * table[sphere + 3];
-      cones[4 * node + 3] = CONE_COSINES[cone];
-      this.thicknesses[node] = THICKNESSES[cone];
-      if (colored) decodeColor(wordAt(bytes, at + 4), colors!, 3 * node);
-      else colors?.set(PLAIN_COLOR, 3 * node);
-      this.#describe(node, shape, next, level, fragment);
-      if (this.childCounts[node] === 0) {
-        this.thicknesses[node] = this.#hasFlatLeaves ? 0 : LEAF_THICKNESSES[cone];
-        continue;
-      }
-      if (!hasOffset) throw this.#damage(position, 'a node has children that its parent denies');
-      if (next <= position) throw this.#damage(position, 'a group is not where its offset says');
-      next += groupBytes(shape, colored);
-      if (next > end) throw this.#damage(position, 'the tree outgrows its fragment');
-    }
-    this.links[parent] = first;
+    if (level > MAX_LEVEL || nodeBytes(false) * this.nodeCount > this.#index.size)
+      throw this.#damage(parent, 'the tree outgrows its fragment');
+    const start = this.groupPositions[parent] - offset;
+    const hasOffset = (this.#shapes[parent] & HAS_GRANDCHILDREN) !== 0;
+    this.#decodeChildren(parent, bytes, hasOffset ? start + OFFSET_BYTES : start);
+    this.#locateGrandchildren(
+      parent,
+      hasOffset ? (wordAt(bytes, start) << 16) + wordAt(bytes, start + 2) : undefined,
+    );
+    this.links[parent] = this.nodeCount;
     this.nodeCount += this.childCounts[parent];
     this.depth = Math.max(this.depth, level);
     if (level === 1) this.#colorRoot(parent);
   }
 
-  #describe(node: number, shape: number, groupPosition: number, level: number, fragment: number): void {
+  /** Into the places after the last node. */
+  #decodeChildren(parent: number, bytes: Uint8Array, at: number): void {
+    const { spheres, cones, colors, thicknesses, childCounts } = this;
+    const { spheres: table, normals } = qsTables();
+    const fragment = this.#fragmentOf[parent];
+    const { colored } = this.#index.fragments[fragment];
+    const level = this.#levels[parent] + 1;
+    const x = spheres[4 * parent];
+    const y = spheres[4 * parent + 1];
+    const z = spheres[4 * parent + 2];
+    const radius = spheres[4 * parent + 3];
+    const end = this.nodeCount + childCounts[parent];
+    for (let node = this.nodeCount; node < end; node++, at += nodeBytes(colored)) {
+      const sphere = 4 * (wordAt(bytes, at) >> 3);
+      const normal = 3 * (wordAt(bytes, at + 2) >> 2);
+      const coneCode = bytes[at + 3] & 0b11;
+      if (sphere >= table.length) throw this.#damage(parent, `${sphere / 4} is not a sphere code`);
+      if (Number.isNaN(normals[normal])) throw this.#damage(parent, `${normal / 3} is not a normal code`);
+      this.#setStructure(node, bytes[at + 1] & SHAPE_MASK, level, fragment);
+      spheres[4 * node] = x + radius * table[sphere];
+      spheres[4 * node + 1] = y + radius * table[sphere + 1];
+      spheres[4 * node + 2] = z + radius * table[sphere + 2];
+      spheres[4 * node + 3] = radius * table[sphere + 3];
+      cones[4 * node] = normals[normal];
+      cones[4 * node + 1] = normals[normal + 1];
+      cones[4 * node + 2] = normals[normal + 2];
+      cones[4 * node + 3] = CONE_COSINES[coneCode];
+      if (childCounts[node] > 0) thicknesses[node] = THICKNESSES[coneCode];
+      else thicknesses[node] = this.#hasFlatLeaves ? 0 : LEAF_THICKNESSES[coneCode];
+      if (colored) decodeColor(wordAt(bytes, at + 4), colors!, 3 * node);
+      else colors?.set(PLAIN_COLOR, 3 * node);
+    }
+  }
+
+  /** The groups under the children that were just decoded follow each other, `offset` bytes on from their own group. */
+  #locateGrandchildren(parent: number, offset: number | undefined): void {
+    const { childCounts, groupPositions } = this;
+    const { colored, end } = this.#index.fragments[this.#fragmentOf[parent]];
+    let position = groupPositions[parent] + (offset ?? 0);
+    for (let node = this.nodeCount; node < this.nodeCount + childCounts[parent]; node++) {
+      if (childCounts[node] === 0) continue;
+      if (offset === undefined) throw this.#damage(parent, 'a node has children that its parent denies');
+      if (offset <= 0) throw this.#damage(parent, 'a group is not where its offset says');
+      groupPositions[node] = position;
+      position += groupBytes(this.#shapes[node], colored);
+      if (position > end) throw this.#damage(parent, 'the tree outgrows its fragment');
+    }
+  }
+
+  /** What is needed to unpack a node in its turn. */
+  #setStructure(node: number, shape: number, level: number, fragment: number): void {
     this.childCounts[node] = childCountOf(shape);
     this.links[node] = NO_LINK;
-    this.groupPositions[node] = groupPosition;
     this.#shapes[node] = shape;
     this.#levels[node] = level;
     this.#fragmentOf[node] = fragment;
@@ -182,8 +208,9 @@ export class QsTree implements SphereTree {
     }
   }
 
-  #damage(position: number, cause: string): Error {
-    return damage(this.#index.name, position, cause);
+  /** In the group under `parent`. */
+  #damage(parent: number, cause: string): Error {
+    return damage(this.#index.name, this.groupPositions[parent], cause);
   }
 }
 

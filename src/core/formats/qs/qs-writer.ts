@@ -3,22 +3,21 @@ import type { Sphere } from '../../geometry/bounds.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { add, distance, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Work } from '../../work.js';
-import { childCountOf, QS_FLAGS, QS_HEADER_BYTES, QS_MAGIC } from './qs-codes.js';
 import { encodeTree, type LeafRule } from './qs-encoder.js';
 import type { QsFragment } from './qs-index.js';
+import { childCountOf, fragmentBytes, QS_FLAGS, QS_HEADER, QS_HEADER_BYTES, QS_MAGIC } from './qs-layout.js';
 import { writeQsNotes, type QsNotes } from './qs-notes.js';
 
 /** What the writer cannot tell from the tree. */
 export type GivenNotes = Omit<QsNotes, 'leaves' | 'copies' | 'nodes' | 'depth' | 'oriented'>;
 
-/** A fragment's length is a multiple of 4. */
-export const fragmentBytes = (groupBytes: number): number =>
-  4 * Math.ceil((QS_HEADER_BYTES + groupBytes) / 4);
+/** Rounding the root's radius to single precision must not shrink it. */
+const ROUND_UP = 1 + 1e-6;
 
 /** A sphere round `exact` that a header can hold, in single precision. Both are relative to `origin`. */
 export function storableRoot(exact: Sphere, origin: Vec3): Sphere {
   const center = subtract(add(exact.center, origin).map(Math.fround) as Vec3, origin);
-  return { center, radius: Math.fround((distance(center, exact.center) + exact.radius) * (1 + 1e-6)) };
+  return { center, radius: Math.fround((distance(center, exact.center) + exact.radius) * ROUND_UP) };
 }
 
 /** `root` is in the file's coordinates. */
@@ -27,11 +26,11 @@ export function fragmentHeader(length: number, fragment: Omit<QsFragment, 'start
   const bytes = new Uint8Array(QS_HEADER_BYTES);
   const view = new DataView(bytes.buffer);
   new TextEncoder().encodeInto(QS_MAGIC, bytes);
-  view.setInt32(8, length);
-  view.setInt32(12, leaves);
-  view.setInt32(16, colored ? QS_FLAGS.color : 0);
-  [...root.center, root.radius].forEach((value, index) => view.setFloat32(20 + 4 * index, value));
-  view.setInt32(36, childCountOf(rootShape));
+  view.setInt32(QS_HEADER.length, length);
+  view.setInt32(QS_HEADER.leaves, leaves);
+  view.setInt32(QS_HEADER.flags, colored ? QS_FLAGS.color : 0);
+  [...root.center, root.radius].forEach((value, index) => view.setFloat32(QS_HEADER.root + 4 * index, value));
+  view.setInt32(QS_HEADER.rootChildren, childCountOf(rootShape));
   return bytes;
 }
 

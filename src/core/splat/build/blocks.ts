@@ -1,6 +1,6 @@
-import { emptySphereTree } from '../../geometry/sphere-tree.js';
-import { asPartOf } from '../../slices.js';
-import type { Progress, Work } from '../../work.js';
+import { nodeArraysOf } from '../../geometry/sphere-tree.js';
+import { progressOf } from '../../slices.js';
+import type { Work } from '../../work.js';
 import { selectSurfels } from '../leaves/surfel-arrays.js';
 import type { Surfels } from '../surfels.js';
 import {
@@ -16,14 +16,11 @@ import type { Subtree } from './subtree.js';
 
 /** A block takes about as long to build as a thread takes to start, so less is not worth sharing. */
 export const BLOCK_POINTS = 1 << 17;
-/** With no neighbours to find, and the kernel to make its cuts, a block can be this much larger. */
+/** With no neighbours to find, and the kernel to split it, a block can be this much larger. */
 const QUICK_BLOCK_POINTS = 4 * BLOCK_POINTS;
 
 export const blockPointsFor = ({ radii }: Surfels, rule: BisectionRule): number =>
   radii && isAxisMedian(rule) ? QUICK_BLOCK_POINTS : BLOCK_POINTS;
-
-/** The share of a build that goes to cutting the top. */
-const TOP_SHARE = 0.15;
 
 /** A node of the whole tree, and the run of the bisector's points that lies under it. */
 export interface Block {
@@ -36,8 +33,9 @@ export interface Block {
 }
 
 /**
- * The top of a hierarchy, cut down to blocks whose subtrees can be built apart, in any order and on any thread.
- * The whole is the tree that bisecting all the points at once would give.
+ * The top of a hierarchy, split down to blocks whose subtrees can be built apart, in any order and on any thread.
+ * The splits are those that bisecting all the points at once would give. Only a cloud's discs differ, since
+ * neighbours are sought within a block.
  */
 export class BlockedTree {
   readonly blocks: Block[] = [];
@@ -53,22 +51,11 @@ export class BlockedTree {
     this.#tree = emptySubtree(surfels);
   }
 
-  *cutTop(rule: BisectionRule, blockPoints: number): Work<void> {
+  *splitTop(rule: BisectionRule, blockPoints: number): Work<void> {
     const bisector = createBisector(this.#surfels.positions, rule);
     this.#order = bisector.order;
     const root = { node: 0, level: 0, firstChild: 1, start: 0, end: this.#order.length };
-    yield* this.#cut(bisector, root, blockPoints);
-  }
-
-  /** Of the whole build, when so many blocks are done. */
-  progress(blocks: number): Progress {
-    return { phase: 'build', fraction: TOP_SHARE + ((1 - TOP_SHARE) * blocks) / this.blocks.length };
-  }
-
-  /** Reports the work on a block as its part of the whole build, where the blocks are built in order. */
-  step(block: Block, work: Work<Subtree>): Work<Subtree> {
-    const rank = this.blocks.indexOf(block);
-    return asPartOf('build', this.progress(rank).fraction, this.progress(rank + 1).fraction, work);
+    yield* this.#split(bisector, root, blockPoints);
   }
 
   surfelsOf({ start, end }: Block): Surfels {
@@ -81,21 +68,10 @@ export class BlockedTree {
     const { links, childCounts } = subtree;
     for (let parent = 0; parent < links.length; parent++)
       if (childCounts[parent] > 0) links[parent] += firstChild - 1;
-    for (const name of [
-      'spheres',
-      'cones',
-      'thicknesses',
-      'childCounts',
-      'links',
-      'colors',
-      'intensities',
-      'classes',
-    ] as const) {
-      const values = subtree[name];
-      if (!values) continue;
-      const size = values.length / subtree.nodeCount;
-      tree[name]!.set(values.subarray(0, size), size * node);
-      tree[name]!.set(values.subarray(size), size * firstChild);
+    for (const [name, size] of nodeArraysOf(subtree)) {
+      // The root has its place beside its sibling, and the rest follow each other.
+      tree[name]!.set(subtree[name]!.subarray(0, size), size * node);
+      tree[name]!.set(subtree[name]!.subarray(size), size * firstChild);
     }
     tree.planes.set(subtree.planes, planeIndex(firstChild));
     tree.depth = Math.max(tree.depth, level + subtree.depth);
@@ -118,19 +94,21 @@ export class BlockedTree {
     return this.#tree;
   }
 
-  *#cut(bisector: Bisector, block: Block, blockPoints: number): Work<void> {
+  *#split(bisector: Bisector, block: Block, blockPoints: number): Work<void> {
     const { node, firstChild, start, end } = block;
     if (end - start <= blockPoints) return void this.blocks.push(block);
-    const passes = bisectInPasses(bisector, start, end);
-    let pass = passes.next();
-    for (; !pass.done; pass = passes.next())
-      yield { phase: 'build', fraction: (TOP_SHARE * start) / this.#order.length };
-    const middle = pass.value;
+    const middle = yield* bisectInPasses(
+      bisector,
+      start,
+      end,
+      progressOf('build', start, this.#order.length),
+    );
     this.#tree.links[node] = firstChild;
     this.#tree.childCounts[node] = 2;
     this.#tree.planes.set(bisector.plane, planeIndex(firstChild));
     const level = block.level + 1;
     const low = { node: firstChild, level, firstChild: firstChild + 2, start, end: middle };
+    // The low side's n points make n − 1 pairs of descendants, which follow this pair.
     const high = {
       node: firstChild + 1,
       level,
@@ -138,8 +116,8 @@ export class BlockedTree {
       start: middle,
       end,
     };
-    yield* this.#cut(bisector, low, blockPoints);
-    yield* this.#cut(bisector, high, blockPoints);
+    yield* this.#split(bisector, low, blockPoints);
+    yield* this.#split(bisector, high, blockPoints);
     this.#parents.push({ node, firstShare: (middle - start) / (end - start) });
   }
 }
@@ -148,11 +126,17 @@ function emptySubtree(surfels: Surfels): Subtree {
   const leafCount = surfels.vertices.length;
   const nodeCount = 2 * leafCount - 1;
   return {
-    ...emptySphereTree(nodeCount, surfels.colors !== undefined),
     origin: surfels.origin,
     roots: [0],
     nodeCount,
     leafCount,
+    depth: 0,
+    spheres: new Float32Array(4 * nodeCount),
+    cones: new Float32Array(4 * nodeCount),
+    thicknesses: new Uint8Array(nodeCount),
+    childCounts: new Uint8Array(nodeCount),
+    links: new Uint32Array(nodeCount),
+    colors: surfels.colors && new Uint8Array(3 * nodeCount),
     intensities: surfels.intensities && new Uint8Array(nodeCount),
     classes: surfels.classes && new Uint8Array(nodeCount),
     oriented: surfels.oriented,

@@ -35,10 +35,11 @@ export function* fitTree(
   );
   kernel.begin(...nodes.map((values) => memory.addressOf(values)), +oriented, COSINE_SLACK);
   const placeSome = (start: number, end: number): void => kernel.placeLeaves(start, end, ...leaves);
+  // Children come after their parents, so the parents are taken from the last.
   const fitSome = (start: number, end: number): void =>
     kernel.fitParents(nodeCount - 1 - start, nodeCount - end);
-  yield* step('leaves', inSlices('', nodeCount, placeSome, NODES_PER_STEP));
-  yield* step('parents', inSlices('', nodeCount, fitSome, NODES_PER_STEP));
+  yield* step('leaves', inSlices('fit', nodeCount, placeSome, NODES_PER_STEP));
+  yield* step('parents', inSlices('fit', nodeCount, fitSome, NODES_PER_STEP));
   return {
     spheres: spheres.slice(),
     cones: cones.slice(),

@@ -28,6 +28,7 @@ export class KernelMemory {
   static *lend<Result>(bytes: number, work: (memory: KernelMemory) => Work<Result>): Work<Result> {
     const lent = KernelMemory.#idle?.deref() ?? new KernelMemory();
     KernelMemory.#idle = undefined;
+    // The extra page holds the tables and the gaps between arrays.
     const lacking = WASM_PAGE_BYTES + bytes - lent.#memory.buffer.byteLength;
     if (lacking > 0) lent.#memory.grow(Math.ceil(lacking / WASM_PAGE_BYTES));
     lent.#end = TABLE_BYTES;
@@ -46,7 +47,7 @@ export class KernelMemory {
     return this.#instances.get(wasm) as Exports;
   }
 
-  /** What it holds at first is arbitrary. */
+  /** The array is not cleared: it holds whatever earlier work left there. */
   allocate<Packed extends Values>(Type: ValuesType<Packed>, length: number): Packed {
     const values = new Type(this.#memory.buffer, this.#end, length);
     this.#end += ALIGNMENT * (Math.ceil(values.byteLength / ALIGNMENT) + 1);

@@ -1,18 +1,19 @@
 import wasm from '#kernels/median-tree';
 import { SCRATCH_BYTES } from '../../kernels/median-tree-layout.js';
+import { progressOf } from '../../slices.js';
 import type { Work } from '../../work.js';
-import type { KernelMemory } from './kernel-memory.js';
 import type { BisectionRule } from './bisector.js';
+import type { KernelMemory } from './kernel-memory.js';
 import type { Partition } from './partition.js';
 
-/** Points that are cut in one step of work: a millisecond or two. */
+/** Points that are split in one step of work: a millisecond or two. */
 const POINTS_PER_STEP = 200_000;
 
 interface Kernel {
   begin(count: number, isCompact: boolean, ...addresses: number[]): void;
   sortAlong(axis: number): void;
   addRoot(): void;
-  cutSome(points: number): number;
+  splitSome(points: number): number;
   depth(): number;
 }
 
@@ -36,12 +37,12 @@ export function* medianPartition(
   kernel.begin(count, split === 'compact', ...arrays.map((values) => memory.addressOf(values)));
   for (let axis = 0; axis < 3; axis++) {
     kernel.sortAlong(axis);
-    yield { phase: 'partition', fraction: 0 };
+    yield progressOf('partition', 0, nodeCount);
   }
   kernel.addRoot();
   for (let found = 1; found < nodeCount;) {
-    found = kernel.cutSome(POINTS_PER_STEP);
-    yield { phase: 'partition', fraction: found / nodeCount };
+    found = kernel.splitSome(POINTS_PER_STEP);
+    yield progressOf('partition', found, nodeCount);
   }
   memory.freeFrom(scratch);
   return { points, order, starts, ends, links, planes, nodeCount, depth: kernel.depth() };

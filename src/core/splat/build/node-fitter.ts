@@ -1,19 +1,22 @@
-/** A node's sphere and cone from its descendants'. `fit-tree.ts` does the same for a whole tree, with a kernel. */
+/** A node's sphere and normal cone from its descendants'. `fit-tree.ts` does the same for a whole tree, with a kernel. */
 import { COSINE_SLACK, sineOf } from '../../geometry/cones.js';
 import { writeUnit } from '../../geometry/normals.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
-import { MAX_PARTS, PART_NUMBERS, REACH, ROUND_UP } from '../../kernels/fit-nodes-layout.js';
+import { MAX_PARTS, FIT_LEVELS, ROUND_UP } from '../../kernels/fit-nodes-layout.js';
 
 export type FittedNodes = Pick<
   SphereTree,
   'spheres' | 'cones' | 'thicknesses' | 'childCounts' | 'links' | 'oriented'
 >;
 
-/** The descendants that the node in hand must hold. */
+/** Where a part's numbers lie: its centre xyz comes first, and the axis, cosine and sine are its normal cone's. */
+const [RADIUS, AXIS, COSINE, SINE, THICKNESS, PART_NUMBERS] = [3, 4, 7, 8, 9, 10];
+
+/** The parts of the node in hand: the descendants that it is fitted to, and must hold. */
 const parts = new Float64Array(PART_NUMBERS * MAX_PARTS);
 
 /** There may be at most `MAX_PARTS` of them, so many `levels` down. */
-export function fitToDescendants(tree: FittedNodes, node: number, levels = REACH): void {
+export function fitToDescendants(tree: FittedNodes, node: number, levels = FIT_LEVELS): void {
   const end = listDescendants(tree, node, levels, 0);
   placeCenter(tree, node, end);
   widenToHold(tree, node, end);
@@ -28,10 +31,10 @@ function listDescendants(tree: FittedNodes, node: number, levels: number, at: nu
   }
   for (let index = 0; index < 4; index++) {
     parts[at + index] = spheres[4 * node + index];
-    parts[at + 4 + index] = cones[4 * node + index];
+    parts[at + AXIS + index] = cones[4 * node + index];
   }
-  parts[at + 8] = sineOf(cones[4 * node + 3]);
-  parts[at + 9] = thicknesses[node] * (1 / 255);
+  parts[at + SINE] = sineOf(cones[4 * node + 3]);
+  parts[at + THICKNESS] = thicknesses[node] * (1 / 255);
   return at + PART_NUMBERS;
 }
 
@@ -50,17 +53,19 @@ function placeCenter({ spheres, cones, oriented }: FittedNodes, node: number, en
     const x = parts[at];
     const y = parts[at + 1];
     const z = parts[at + 2];
-    const radius = parts[at + 3];
+    const radius = parts[at + RADIUS];
     minX = Math.min(minX, x - radius);
     minY = Math.min(minY, y - radius);
     minZ = Math.min(minZ, z - radius);
     maxX = Math.max(maxX, x + radius);
     maxY = Math.max(maxY, y + radius);
     maxZ = Math.max(maxZ, z + radius);
-    const sign = oriented || nx * parts[at + 4] + ny * parts[at + 5] + nz * parts[at + 6] >= 0 ? 1 : -1;
-    nx += sign * parts[at + 4];
-    ny += sign * parts[at + 5];
-    nz += sign * parts[at + 6];
+    // Normals that are not oriented would cancel, so each is turned to agree with the sum so far.
+    const sign =
+      oriented || nx * parts[at + AXIS] + ny * parts[at + AXIS + 1] + nz * parts[at + AXIS + 2] >= 0 ? 1 : -1;
+    nx += sign * parts[at + AXIS];
+    ny += sign * parts[at + AXIS + 1];
+    nz += sign * parts[at + AXIS + 2];
   }
   spheres[4 * node] = (minX + maxX) / 2;
   spheres[4 * node + 1] = (minY + maxY) / 2;
@@ -87,16 +92,19 @@ function widenToHold(
     const x = parts[at] - cx;
     const y = parts[at + 1] - cy;
     const z = parts[at + 2] - cz;
-    radius = Math.max(radius, Math.sqrt(x * x + y * y + z * z) + parts[at + 3]);
+    radius = Math.max(radius, Math.sqrt(x * x + y * y + z * z) + parts[at + RADIUS]);
 
-    // The part's cone ends at the angle between the two axes plus its own half-angle.
-    const dot = ax * parts[at + 4] + ay * parts[at + 5] + az * parts[at + 6];
+    // The part's cone ends at the angle between the two axes plus its own half-angle: cos(a + b) = cos a cos b − sin a sin b.
+    const dot = ax * parts[at + AXIS] + ay * parts[at + AXIS + 1] + az * parts[at + AXIS + 2];
     const apartCosine = (oriented ? dot : Math.abs(dot)) - COSINE_SLACK;
     const apartSine = sineOf(apartCosine);
-    const isPastHalfTurn = apartCosine + parts[at + 7] <= 0;
-    cosine = isPastHalfTurn ? -1 : Math.min(cosine, apartCosine * parts[at + 7] - apartSine * parts[at + 8]);
+    const isPastHalfTurn = apartCosine + parts[at + COSINE] <= 0;
+    cosine = isPastHalfTurn
+      ? -1
+      : Math.min(cosine, apartCosine * parts[at + COSINE] - apartSine * parts[at + SINE]);
 
-    const tiltedHeight = parts[at + 3] * Math.min(1, apartSine + parts[at + 9] * Math.abs(dot));
+    // The part is a thick disc. Tilted, it rises by its radius times the sine, and by its thickness times the cosine.
+    const tiltedHeight = parts[at + RADIUS] * Math.min(1, apartSine + parts[at + THICKNESS] * Math.abs(dot));
     thickness = Math.max(thickness, Math.abs(x * ax + y * ay + z * az) + tiltedHeight);
   }
   spheres[4 * node + 3] = radius * ROUND_UP;

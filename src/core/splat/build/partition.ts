@@ -1,7 +1,8 @@
+import { progressOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { bisect, createBisector, type BisectionRule, type Bisector } from './bisector.js';
 
-/** Points that are cut in one step of work: a few milliseconds' worth. */
+/** Points that are split in one step of work: a few milliseconds' worth. */
 const POINTS_PER_STEP = 100_000;
 
 /** A binary tree over a point set, down to one point a leaf. Node 0 is the root. */
@@ -20,7 +21,7 @@ export interface Partition {
   depth: number;
 }
 
-/** Where in `planes` the cut lies whose first side is node `firstChild`. Pairs start at nodes 1, 3, 5… */
+/** Where in `planes` the plane lies whose low side is node `firstChild`. Pairs start at nodes 1, 3, 5… */
 export const planeIndex = (firstChild: number): number => 2 * (firstChild - 1);
 
 /** Recursive bisection of at least one point. */
@@ -38,15 +39,16 @@ export function* partitionPoints(positions: Float32Array, rule: BisectionRule): 
     depth: 0,
   };
   partition.ends[0] = count;
-  for (const pending = count > 1 ? [0, 0] : []; pending.length > 0;) {
-    cutSome(partition, bisector, pending);
-    yield { phase: 'partition', fraction: partition.nodeCount / partition.links.length };
+  const pending = count > 1 ? [0, 0] : [];
+  while (pending.length > 0) {
+    splitSome(partition, bisector, pending);
+    yield progressOf('partition', partition.nodeCount, partition.links.length);
   }
   return partition;
 }
 
-/** `pending` is a stack of pairs of node and level that are still to be cut. */
-function cutSome(partition: Partition, bisector: Bisector, pending: number[]): void {
+/** `pending` is a stack of pairs of node and level that are still to be split. */
+function splitSome(partition: Partition, bisector: Bisector, pending: number[]): void {
   const { starts, ends } = partition;
   for (let handled = 0; handled < POINTS_PER_STEP && pending.length > 0;) {
     const node = pending[pending.length - 2];
@@ -55,7 +57,7 @@ function cutSome(partition: Partition, bisector: Bisector, pending: number[]): v
   }
 }
 
-/** Records the cut of the last pending node, whose children take its place. */
+/** Records the split of the last pending node, whose children take its place. */
 function addChildren(partition: Partition, plane: Float64Array, pending: number[], middle: number): void {
   const { starts, ends, links, planes } = partition;
   const level = pending.pop()! + 1;

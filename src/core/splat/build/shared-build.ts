@@ -1,6 +1,7 @@
-import type { Progress } from '../../work.js';
+import type { Progress, Work } from '../../work.js';
 import type { Surfels } from '../surfels.js';
 import type { BisectionRule } from './bisector.js';
+import { BlockProgress } from './block-progress.js';
 import { BlockedTree, blockPointsFor, type Block } from './blocks.js';
 import { buildSubtree, type Subtree } from './subtree.js';
 
@@ -21,43 +22,46 @@ export async function* treeWithHelpers(
   blockPoints = blockPointsFor(surfels, rule),
 ): AsyncGenerator<Progress, Subtree, void> {
   if (surfels.vertices.length <= blockPoints) return yield* buildSubtree(surfels, rule);
-  const whole = new BlockedTree(surfels);
-  yield* whole.cutTop(rule, blockPoints);
-  const waiting = [...whole.blocks];
+  const tree = new BlockedTree(surfels);
+  const progress = new BlockProgress(tree.blocks);
+  yield* progress.ofTop(tree.splitTop(rule, blockPoints));
+  const waiting = [...tree.blocks];
   const idle = Array.from({ length: helpers.count }, (_, helper) => helper);
-  const away = new Set<Promise<unknown>>();
-  let finished = 0;
+  const underWay = new Set<Promise<unknown>>();
 
   function handOut(helper: number, block: Block): void {
     const onBuilt = (subtree: Subtree): void => {
-      whole.add(block, subtree);
-      finished++;
+      tree.add(block, subtree);
+      progress.countBlock();
       idle.push(helper);
     };
     // A helper that fails is not asked again. If the fault is the block's own, this thread will meet it too.
     const built = helpers
-      .build(helper, whole.surfelsOf(block), rule)
+      .build(helper, tree.surfelsOf(block), rule)
       .then(onBuilt, () => waiting.push(block))
-      .finally(() => away.delete(built));
-    away.add(built);
+      .finally(() => underWay.delete(built));
+    underWay.add(built);
+  }
+
+  function keepHelpersBusy(): void {
+    while (idle.length > 0 && waiting.length > 0) handOut(idle.pop()!, waiting.pop()!);
   }
 
   while (waiting.length > 0) {
-    const own = waiting.pop()!;
-    const work = buildSubtree(whole.surfelsOf(own), rule);
-    for (let fraction = 0; ;) {
-      while (idle.length > 0 && waiting.length > 0) handOut(idle.pop()!, waiting.pop()!);
-      yield whole.progress(finished + fraction);
-      const step = work.next();
-      if (step.done) {
-        whole.add(own, step.value);
-        break;
-      }
-      fraction = step.value.fraction;
-    }
-    finished++;
-    if (waiting.length === 0) await Promise.all(away);
+    const block = waiting.pop()!;
+    const work = progress.ofBlock(buildSubtree(tree.surfelsOf(block), rule));
+    tree.add(block, yield* beforeEachStep(keepHelpersBusy, work));
+    if (waiting.length === 0) await Promise.all(underWay);
   }
-  yield whole.progress(finished);
-  return whole.finish();
+  yield progress.current;
+  return tree.finish();
+}
+
+function* beforeEachStep<Result>(act: () => void, work: Work<Result>): Work<Result> {
+  for (;;) {
+    act();
+    const step = work.next();
+    if (step.done) return step.value;
+    yield step.value;
+  }
 }

@@ -13,7 +13,7 @@ import { partitionPoints, type Partition } from './partition.js';
 const KERNEL_BYTES_PER_POINT = 192;
 const step = stepsOf('build', { partition: 2, discs: 2, fit: 1 });
 
-/** A binary tree with the planes that bisected it, as in `Partition`. */
+/** A binary tree with the planes that bisected it, as in `Partition`: that of one block, or of all of a model. */
 export interface Subtree extends SphereTree {
   spheres: Float32Array;
   planes: Float32Array;
@@ -25,7 +25,7 @@ export const buildSubtree = (surfels: Surfels, rule: BisectionRule): Work<Subtre
   );
 
 /**
- * Bisects from the top down, and then fits spheres and cones from the bottom up. `medianPartition` and `fitTree` run
+ * Bisects from the top down, and then fits spheres and normal cones from the bottom up. `medianPartition` and `fitTree` run
  * kernels, whose plain versions are `partition.ts` and `node-fitter.ts`. A cloud's discs are estimated in between,
  * since the partition serves to find each point's neighbours.
  */
@@ -60,6 +60,7 @@ function meansOf(values: Uint8Array, size: number, { starts, ends, order }: Part
     const start = starts[node];
     const end = ends[node];
     for (let part = 0; part < size; part++)
+      // The store rounds down.
       means[at++] = 0.5 + (sums[size * end + part] - sums[size * start + part]) / (end - start);
   }
   return means;

@@ -21,6 +21,7 @@ export function checkLeaves(
   const verticesOf = new Map(
     tree.leaves.map((leaf) => [leaf, index.near(tree.nodes[leaf].center, tolerance)]),
   );
+  /** For each vertex, the leaves at its position. */
   const leafCounts = points.map(() => 0);
   for (const vertices of verticesOf.values()) for (const vertex of vertices) leafCounts[vertex]++;
 
@@ -28,13 +29,10 @@ export function checkLeaves(
   leafCounts.forEach((count, vertex) => missing.note(+(count === 0 && isUsed[vertex]), () => vertex));
   for (const [leaf, vertices] of verticesOf) {
     stray.note(+(vertices.length === 0), () => leaf);
-    doubled.note(
-      Math.min(...vertices.map((vertex) => leafCounts[vertex])) > vertices.length && vertices.length > 0
-        ? 1
-        : 0,
-      () => leaf,
-    );
+    const isDoubled = vertices.length > 0 && vertices.every((vertex) => leafCounts[vertex] > vertices.length);
+    doubled.note(+isDoubled, () => leaf);
   }
+  // A leaf that stands for several vertices leaves them all without one, and a misplaced leaf only its own.
   const strayCause =
     missing.count >= 2 * stray.count
       ? 'The splitting seems to stop while a cell still holds several vertices.'

@@ -1,5 +1,6 @@
 import type { Finding } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
+import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import type { ListedNode, NodeList } from './node-list.js';
 
 /** Far deeper than any bisection of real vertices goes. Checking takes time in proportion to the depth. */
@@ -12,22 +13,22 @@ export class ListedTree {
   /** Parents before their children. It lacks any node that the first root does not reach. */
   readonly topDown: number[];
   readonly leaves: number[];
-  readonly #list: NodeList;
+  readonly #firstNumber: number;
 
-  constructor(list: NodeList) {
-    this.#list = list;
+  constructor(list: Pick<NodeList, 'nodes' | 'firstNumber'>) {
+    this.#firstNumber = list.firstNumber;
     this.nodes = list.nodes;
     this.children = list.nodes.map((): number[] => []);
     list.nodes.forEach(({ parent }, node) => this.children[parent]?.push(node));
     const root = list.nodes.findIndex(({ parent }) => parent < 0);
     this.topDown = root < 0 ? [] : [root];
     for (const node of this.topDown) for (const child of this.children[node]) this.topDown.push(child);
-    this.leaves = this.topDown.filter((node) => this.children[node].length === 0);
+    this.leaves = this.topDown.filter((node) => this.isLeaf(node));
   }
 
   /** As the file numbers it. */
   name(node: number): string {
-    return `node ${this.nodes[node].id ?? node + this.#list.firstNumber}`;
+    return `node ${this.nodes[node].id ?? node + this.#firstNumber}`;
   }
 
   finding(code: string, node: number, message: string, values?: Finding['values']): Finding {
@@ -40,11 +41,28 @@ export class ListedTree {
     };
   }
 
+  isLeaf(node: number): boolean {
+    return this.children[node].length === 0;
+  }
+
   /** Calls `visit` for every leaf with each of its ancestors. */
   forEachAncestor(visit: (ancestor: number, leaf: number) => void): void {
     for (const leaf of this.leaves) {
       for (let node = this.nodes[leaf].parent; node >= 0; node = this.nodes[node].parent) visit(node, leaf);
     }
+  }
+
+  /** For each node, the box round the centres of its leaves. */
+  centerBoxes(): Box[] {
+    const boxes = this.nodes.map(emptyBox);
+    for (const node of this.topDown.toReversed()) {
+      if (this.isLeaf(node)) growBox(boxes[node], this.nodes[node].center);
+      for (const child of this.children[node]) {
+        growBox(boxes[node], boxes[child].min);
+        growBox(boxes[node], boxes[child].max);
+      }
+    }
+    return boxes;
   }
 
   /** A fault that leaves nothing else worth checking. */

@@ -1,5 +1,5 @@
 /** A sphere tree as a plain list, as a program prints it: `parent x y z radius [nx ny nz angle]` for each node. */
-import { readPrintedRows, withoutFirstColumn } from '../../checking/printed-rows.js';
+import { readPrintedRows, withoutFirstColumn, type Row } from '../../checking/printed-rows.js';
 import { formatError } from '../../formats/file-errors.js';
 import type { InputFile } from '../../formats/source.js';
 import { childrenOf, type SphereTree } from '../../geometry/sphere-tree.js';
@@ -10,7 +10,7 @@ export interface ListedNode {
   parent: number;
   center: Vec3;
   radius: number;
-  /** The angle is from the axis to the side, in radians. */
+  /** The normal cone. Its angle is from the axis to the side, in radians. */
   cone?: { axis: Vec3; angle: number };
   line?: number;
   /** The number that its row gives it, if any. */
@@ -21,6 +21,7 @@ export interface NodeList {
   nodes: ListedNode[];
   /** The number that the file gives its first node. */
   firstNumber: number;
+  /** How far printing may have moved a number of this size. */
   rounding(value: number): number;
   assumptions: string[];
 }
@@ -32,6 +33,8 @@ const HEADERS = [[...SPHERE, ...CONE], SPHERE].flatMap((names) => [
   ['id|i|node|nodeid|index', ...names],
   names,
 ]);
+/** The numbers in a row, without and with a normal cone. A number of the row's own adds one. */
+const WIDTHS = [5, 9];
 /** −1, printed as an unsigned number. */
 const UNSIGNED_NONE = 2 ** 31;
 
@@ -51,7 +54,10 @@ function parentsByIds(printed: number[], ids: number[]): number[] {
   );
 }
 
-/** Counted from the wrong number, a tree gets more roots, parents past its end, or parents with a single child. */
+/**
+ * Counted from the wrong number, a tree gets more roots, parents past its end, or parents with a single child.
+ * The first two are impossible, so one of them outweighs any number of the third.
+ */
 function oddities(parents: number[]): number {
   const childCounts = new Map<number, number>();
   for (const parent of parents) childCounts.set(parent, (childCounts.get(parent) ?? 0) + 1);
@@ -64,41 +70,56 @@ function oddities(parents: number[]): number {
 function angleUnit(angles: number[], rootAngle: number): { name?: string; toAngle(value: number): number } {
   const largest = angles.reduce((most, angle) => Math.max(most, Math.abs(angle) || 0), 0);
   const median = angles.toSorted((a, b) => a - b)[angles.length >> 1];
+  // A full turn in radians may have been rounded up.
   if (largest > 2 * Math.PI + 1e-3) return { name: 'in degrees', toAngle: toRadians };
   if (largest <= 1 && rootAngle < median) return { name: 'given as cosines', toAngle: Math.acos };
   return { toAngle: (value) => value };
 }
 
-export function readNodeList(file: InputFile): NodeList {
-  const printed = readPrintedRows(file, { widths: [5, 6, 9, 10], headers: HEADERS, description: LAYOUT });
-  const ids = printed.rows.map(({ numbers }) => numbers[0]);
+/** The rows without any numbers of their own, which are then the `ids`. */
+function separateIds(name: string, printed: Row[]): { rows: Row[]; ids?: number[] } {
+  const ids = printed.map(({ numbers }) => numbers[0]);
   const hasIds =
-    printed.rows.every(({ numbers }) => numbers.length % 4 === 2 && Number.isInteger(numbers[0])) &&
+    printed.every(({ numbers }) => WIDTHS.includes(numbers.length - 1) && Number.isInteger(numbers[0])) &&
     new Set(ids).size === ids.length;
-  const rows = hasIds ? withoutFirstColumn(printed.rows) : printed.rows;
-  const odd = rows.find(({ numbers }) => numbers.length % 4 !== 1 || Math.abs(numbers[0] % 1) > 0);
+  const rows = hasIds ? withoutFirstColumn(printed) : printed;
+  // A root's parent may be a word, which is read as NaN.
+  const odd = rows.find(({ numbers }) => !WIDTHS.includes(numbers.length) || Math.abs(numbers[0] % 1) > 0);
   if (odd) {
     const cause = `each row should be ${LAYOUT}, where parent is a whole number. Rows may start with a number of their own.`;
-    throw formatError(`${file.name}, line ${odd.line}`, cause);
+    throw formatError(`${name}, line ${odd.line}`, cause);
   }
-  const numbers = rows.map((row) => row.numbers[0]);
-  const [fromZero, fromOne] = [0, 1].map((base) => oddities(parentsFrom(numbers, base)));
-  const firstNumber = hasIds ? ids.reduce((least, id) => Math.min(least, id)) : fromOne < fromZero ? 1 : 0;
-  const parents = hasIds ? parentsByIds(numbers, ids) : parentsFrom(numbers, firstNumber);
+  return { rows, ids: hasIds ? ids : undefined };
+}
+
+/** Each row's parent as a place in the list. Rows with no `ids` count from 0 or from 1, whichever makes a better tree. */
+function findParents(printed: number[], ids?: number[]): { parents: number[]; firstNumber: number } {
+  if (ids)
+    return {
+      parents: parentsByIds(printed, ids),
+      firstNumber: ids.reduce((least, id) => Math.min(least, id)),
+    };
+  const [fromZero, fromOne] = [parentsFrom(printed, 0), parentsFrom(printed, 1)];
+  return oddities(fromOne) < oddities(fromZero)
+    ? { parents: fromOne, firstNumber: 1 }
+    : { parents: fromZero, firstNumber: 0 };
+}
+
+export function readNodeList(file: InputFile): NodeList {
+  const widths = WIDTHS.flatMap((width) => [width, width + 1]);
+  const printed = readPrintedRows(file, { widths, headers: HEADERS, description: LAYOUT });
+  const { rows, ids } = separateIds(file.name, printed.rows);
+  const { parents, firstNumber } = findParents(
+    rows.map(({ numbers }) => numbers[0]),
+    ids,
+  );
   const unit = angleUnit(
     rows.flatMap((row) => row.numbers.slice(8)),
     rows[parents.indexOf(-1)]?.numbers[8],
   );
   const nodes = rows.map(({ line, numbers: [, x, y, z, radius, ...cone] }, at): ListedNode => {
     const given = cone.length > 0 ? { axis: vectorAt(cone, 0), angle: unit.toAngle(cone[3]) } : undefined;
-    return {
-      parent: parents[at],
-      center: [x, y, z],
-      radius,
-      cone: given,
-      line,
-      id: hasIds ? ids[at] : undefined,
-    };
+    return { parent: parents[at], center: [x, y, z], radius, cone: given, line, id: ids?.[at] };
   });
   const assumptions = [
     `Nodes are numbered from ${firstNumber}.`,
@@ -118,6 +139,7 @@ export function listNodes(tree: SphereTree): NodeList {
     return { parent: -1, center: add([x, y, z], origin), radius, cone };
   });
   for (const node of nodes.keys()) for (const child of childrenOf(tree, node)) nodes[child].parent = node;
+  // Nothing was printed, but single precision keeps 23 bits.
   const rootRadius = nodes[tree.roots[0]].radius;
   return { nodes, firstNumber: 0, rounding: () => 2 ** -23 * rootRadius, assumptions: [] };
 }

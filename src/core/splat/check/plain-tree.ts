@@ -1,5 +1,5 @@
 /** The sphere tree as the definition gives it, with no thought for speed. */
-import { boundingBox, boxCenter } from '../../geometry/bounds.js';
+import { boxCenter, emptyBox, growBox } from '../../geometry/bounds.js';
 import { distance, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { ListedNode } from './node-list.js';
 
@@ -7,7 +7,8 @@ import type { ListedNode } from './node-list.js';
 export function plainSphereTree(points: Vec3[], leafRadius: number): ListedNode[] {
   const nodes: ListedNode[] = [];
   function addNode(cell: Vec3[], parent: number): void {
-    const box = boundingBox(cell.flat());
+    const box = emptyBox();
+    for (const point of cell) growBox(box, point);
     const center = boxCenter(box);
     const reach = cell.reduce((most, point) => Math.max(most, distance(point, center)), 0);
     const node = nodes.push({ parent, center, radius: reach + leafRadius }) - 1;

@@ -2,7 +2,7 @@
 import type { UpAxis } from '../../geometry/framing.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { clamp } from '../../geometry/vector.js';
-import type { ModelTraits, Range } from '../leaves/traits.js';
+import type { ModelTraits, Range } from '../traits/traits.js';
 import { classColor, HEIGHT_RAMP, INTENSITY_RAMP, rampTable } from './palettes.js';
 
 export const DATA_COLORS = ['model', 'height', 'intensity', 'class'] as const;
@@ -46,16 +46,25 @@ export function paletteOf(
   return colors && { colors, entryOf: (node) => node };
 }
 
-/** Packed rgb for every node, as a figure would show it. */
-export function bakedColors(...args: Parameters<typeof paletteOf>): Uint8Array | undefined {
-  const [tree] = args;
-  const palette = paletteOf(...args);
-  if (!palette || palette.colors === tree.colors) return tree.colors;
-  const baked = new Uint8Array(3 * tree.nodeCount);
-  for (let node = 0; node < tree.nodeCount; node++) {
+/** The tree with the colours that a figure would show as its own, and without what they were made from. */
+export function withBakedColors(
+  tree: SphereTree,
+  traits: ModelTraits,
+  colorBy: DataColor,
+  up: UpAxis | undefined,
+): SphereTree {
+  const palette = paletteOf(tree, traits, colorBy, up);
+  const colors =
+    palette && palette.colors !== tree.colors ? colorsFrom(palette, tree.nodeCount) : tree.colors;
+  return { ...tree, colors, intensities: undefined, classes: undefined };
+}
+
+function colorsFrom(palette: Palette, nodeCount: number): Uint8Array {
+  const colors = new Uint8Array(3 * nodeCount);
+  for (let node = 0; node < nodeCount; node++) {
     const entry = palette.entryOf(node);
     for (let channel = 0; channel < 3; channel++)
-      baked[3 * node + channel] = palette.colors[3 * entry + channel];
+      colors[3 * node + channel] = palette.colors[3 * entry + channel];
   }
-  return baked;
+  return colors;
 }

@@ -4,7 +4,7 @@ import type { Surfels } from '../surfels.js';
 
 /**
  * Eight points in the plane z = 0, with radius 1 and the normals of a dome. Their box is 12 × 10, so the first
- * axis cut is x = 0. Their mean is 0, Σx² = Σy² = 100 and Σxy = 72, so the first oriented cut is x + y = 0.
+ * axis split is x = 0. Their mean is 0, Σx² = Σy² = 100 and Σxy = 72, so the first oriented split is x + y = 0.
  */
 export function eightPoints(): Surfels {
   const half = [

@@ -1,4 +1,4 @@
-/** Plain descriptions of a few nodes and cuts, for overlays and for what the user picks. */
+/** Plain descriptions of a few nodes and splitting planes, for overlays and for what the user picks. */
 import { childrenOf, NO_LINK, PLAIN_COLOR, type SphereTree } from '../../geometry/sphere-tree.js';
 import {
   addScaled,
@@ -11,12 +11,13 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { planeIndex } from '../build/partition.js';
-import type { Cut } from '../traversal.js';
+import type { Cut } from '../traverse/cut.js';
 
 /** More outlines than this are a tangle. */
 export const MAX_OUTLINED = 256;
 /** In place of a cut that is too fine, the deepest whole level of at most this many nodes is outlined. */
 const STAND_IN_NODES = 64;
+/** Enough for a plane's round edge to look smooth. */
 const DISC_SIDES = 40;
 
 export interface NodeFacts {
@@ -25,14 +26,14 @@ export interface NodeFacts {
   leaf: boolean;
   center: Vec3;
   radius: number;
-  /** The cone's axis, and its half-angle in degrees. */
+  /** The normal cone's axis, and its half-angle in degrees. */
   normal: Vec3;
   coneAngle: number;
   color: Vec3;
 }
 
 /** A splitting plane, within its node's sphere and between the planes above it. */
-export interface PlanePatch {
+export interface PlanePolygon {
   corners: Vec3[];
   /** It made one of the outlined nodes. */
   newest: boolean;
@@ -40,7 +41,7 @@ export interface PlanePatch {
 
 export interface Outline {
   nodes: NodeFacts[];
-  planes: PlanePatch[];
+  planes: PlanePolygon[];
 }
 
 /** The points with normal · p ≤ offset. */
@@ -66,7 +67,7 @@ export const describeNode = (tree: SphereTree, node: number, level: number): Nod
   color: tree.colors ? tripleAt(tree.colors, 3 * node) : PLAIN_COLOR,
 });
 
-/** A `.qs` file does not record its cuts. */
+/** A `.qs` file does not record its planes. */
 export function outlineOf(hierarchy: SphereTree & { planes?: Float32Array }, cut: Cut): Outline {
   const nodes =
     cut.nodes.length <= MAX_OUTLINED
@@ -88,9 +89,9 @@ function standInLevel(tree: SphereTree): NodeFacts[] {
   }
 }
 
-function planesAbove(tree: SphereTree, planes: Float32Array, outlined: NodeFacts[]): PlanePatch[] {
+function planesAbove(tree: SphereTree, planes: Float32Array, outlined: NodeFacts[]): PlanePolygon[] {
   const ends = new Set(outlined.map(({ node }) => node));
-  const patches: PlanePatch[] = [];
+  const polygons: PlanePolygon[] = [];
   /** Nodes are numbered depth first, so the subtree of `node` is the numbers from its first child up to `end`. */
   function visit(node: number, end: number, cell: HalfSpace[]): void {
     const first = tree.links[node];
@@ -99,12 +100,12 @@ function planesAbove(tree: SphereTree, planes: Float32Array, outlined: NodeFacts
     const below = { normal: tripleAt(planes, planeIndex(first)), offset: planes[planeIndex(first) + 3] };
     const above = { normal: scale(below.normal, -1), offset: -below.offset };
     const corners = cell.reduce(clip, discThrough(describeNode(tree, node, 0), below));
-    if (corners.length >= 3) patches.push({ corners, newest: ends.has(first) || ends.has(first + 1) });
+    if (corners.length >= 3) polygons.push({ corners, newest: ends.has(first) || ends.has(first + 1) });
     visit(first, tree.childCounts[first + 1] > 0 ? tree.links[first + 1] : end, [...cell, below]);
     visit(first + 1, end, [...cell, above]);
   }
   visit(0, tree.nodeCount, []);
-  return patches;
+  return polygons;
 }
 
 function discThrough({ center, radius }: NodeFacts, { normal, offset }: HalfSpace): Vec3[] {

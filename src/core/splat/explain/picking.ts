@@ -3,8 +3,8 @@ import type { SphereTree } from '../../geometry/sphere-tree.js';
 
 export interface PickOptions {
   asSpheres?: boolean;
-  /** Widens the ray to a cone, since a splat is never drawn smaller than a pixel. */
-  slope?: number;
+  /** The width of a pixel at a distance of 1. A splat is never drawn smaller, so no radius counts as less. */
+  pixelWidth?: number;
   splatScale?: number;
 }
 
@@ -16,7 +16,7 @@ export function pickNode(
   { spheres }: SphereTree,
   nodes: Uint32Array,
   { origin, direction }: Ray,
-  { asSpheres = false, slope = 0, splatScale = 1 }: PickOptions = {},
+  { asSpheres = false, pixelWidth = 0, splatScale = 1 }: PickOptions = {},
 ): number | undefined {
   let picked: number | undefined;
   let nearest = Infinity;
@@ -25,7 +25,7 @@ export function pickNode(
     const y = spheres[4 * node + 1] - origin[1];
     const z = spheres[4 * node + 2] - origin[2];
     const along = x * direction[0] + y * direction[1] + z * direction[2];
-    const radius = Math.max(splatScale * spheres[4 * node + 3], slope * along);
+    const radius = Math.max(splatScale * spheres[4 * node + 3], pixelWidth * along);
     const squaredHalfChord = radius * radius - (x * x + y * y + z * z - along * along);
     if (along <= 0 || squaredHalfChord < 0) continue;
     const distance = asSpheres ? along - Math.sqrt(squaredHalfChord) : along;

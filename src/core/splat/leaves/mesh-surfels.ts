@@ -1,20 +1,22 @@
+import { FigureError } from '../../errors.js';
 import { boxCenter } from '../../geometry/bounds.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import { NO_LINK } from '../../geometry/sphere-tree.js';
 import { hasColor } from '../../geometry/surface-color.js';
-import { FigureError } from '../../errors.js';
 import { UNCOVERED } from '../../kernels/vertex-discs-layout.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { KernelMemory } from '../build/kernel-memory.js';
-import { firstSurfels, joinStretches } from './surfel-arrays.js';
 import type { Sampling, Surfels } from '../surfels.js';
-import { relativeTo, scannerBytes } from './cloud-surfels.js';
+import { diagonalOf } from '../traits/bulk.js';
+import type { ModelTraits } from '../traits/traits.js';
+import { indicesBelow } from './indices.js';
 import { isSolid } from './solid.js';
-import { planSamples } from './spacing.js';
+import { planSamples, type SamplePlan } from './spacing.js';
 import { addSamples, writeColor, type MeshSurfels } from './surface-samples.js';
-import { diagonalOf, indicesBelow, type ModelTraits } from './traits.js';
+import { firstSurfels, joinStretches } from './surfel-arrays.js';
 import { measureSurface, surfaceBytes, vertexDiscs } from './vertex-discs.js';
+import { relativeTo, scannerBytes } from './vertex-values.js';
 
 const step = stepsOf('normals', { center: 1, measure: 3, solid: 3, colors: 1, plan: 1, discs: 2, sample: 5 });
 
@@ -35,26 +37,36 @@ function* coverMesh(
   const solid = yield* step('solid', isSolid(surface));
   const { colors, isCutAway } = yield* step('colors', vertexColors(mesh));
   const plan =
-    sampling === 'auto' && (yield* step('plan', planSamples(mesh, surface, diagonalOf(traits.bulk))));
-  // Triangles without area get no samples, so a mesh of nothing else keeps its vertices.
-  const isSampled = plan && (plan.count > 0 || plan.triangles.length < surface.triangleRadii.length);
-  if (isSampled) for (const triangle of plan.triangles) surface.triangleRadii[triangle] = UNCOVERED;
+    sampling === 'auto'
+      ? yield* step('plan', planSamples(mesh, surface, diagonalOf(traits.bulk)))
+      : undefined;
+  // Where samples cover a triangle, its corners need not.
+  for (const triangle of plan?.triangles ?? []) surface.triangleRadii[triangle] = UNCOVERED;
   const atVertices: MeshSurfels = {
     ...(yield* step('discs', vertexDiscs(surface, memory))),
     ...scannerBytes(mesh, traits),
     ...{ origin, positions, vertices: indicesBelow(vertexCount(mesh)), colors, oriented: true, solid },
   };
-  const kept = coveringVertices(atVertices.radii, isSampled ? isCutAway : undefined);
-  const keptCount = kept.reduce((sum, [start, end]) => sum + end - start, 0);
-  if (!isSampled) return joinStretches(atVertices, kept, keptCount);
+  if (!plan) return joinStretches(atVertices, coveringVertices(atVertices.radii));
+  return yield* step('sample', withSamples(mesh, atVertices, plan, isCutAway));
+}
 
-  const surfels = joinStretches(atVertices, kept, keptCount + plan.count);
-  surfels.vertices.fill(NO_LINK, keptCount);
-  const end = yield* step('sample', addSamples(mesh, atVertices, plan, surfels, keptCount));
+/** The vertices that still have something to cover, followed by the planned samples. */
+function* withSamples(
+  mesh: Mesh,
+  atVertices: MeshSurfels,
+  plan: SamplePlan,
+  isCutAway?: Uint8Array,
+): Work<Surfels> {
+  const surfels = joinStretches(atVertices, coveringVertices(atVertices.radii, isCutAway), plan.count);
+  const room = surfels.vertices.length;
+  const firstSample = room - plan.count;
+  surfels.vertices.fill(NO_LINK, firstSample);
+  const end = yield* addSamples(mesh, atVertices, plan, surfels, firstSample);
   if (end === 0)
     throw new FigureError('geometry', 'The model has nothing to splat: all of it is transparent.');
-  // The inside shows through holes that a texture cuts.
-  return { ...firstSurfels(surfels, end), solid: solid && end === keptCount + plan.count };
+  // Samples are missing where a texture cuts holes, and the inside shows through those.
+  return { ...firstSurfels(surfels, end), solid: surfels.solid && end === room };
 }
 
 /** The stretches of vertices that have some triangle to cover, and can be seen. In a scan they are few and long. */
@@ -68,14 +80,17 @@ function coveringVertices(radii: Float32Array, isCutAway?: Uint8Array): [number,
   return stretches;
 }
 
-/** A vertex on a border between materials, or on a seam of a texture, takes the colour of one side. */
+/**
+ * A vertex on a border between materials, or on a seam of a texture, takes the colour of one side.
+ * It is cut away if its texture is clear there.
+ */
 function* vertexColors(mesh: Mesh): Work<{ colors?: Uint8Array; isCutAway?: Uint8Array }> {
   if (!mesh.materials || !hasColor(mesh)) return { colors: mesh.colors };
   const { triangles } = mesh;
   const colors = new Uint8Array(mesh.positions.length);
   const isCutAway = new Uint8Array(vertexCount(mesh));
   const isDone = new Uint8Array(vertexCount(mesh));
-  yield* inSlices('', triangles.length, (start, end) => {
+  yield* inSlices('colors', triangles.length, (start, end) => {
     for (let corner = start; corner < end; corner++) {
       const vertex = triangles[corner];
       if (isDone[vertex]) continue;

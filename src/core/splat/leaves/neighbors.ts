@@ -1,11 +1,10 @@
 import wasm from '#kernels/neighbors';
-import { COVARIANCE_NUMBERS, NEIGHBORHOOD } from '../../kernels/neighbors-layout.js';
+import { COVARIANCE_NUMBERS, MAX_SCANNED, NEIGHBORHOOD } from '../../kernels/neighbors-layout.js';
+import { progressOf } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { planeIndex, type Partition } from '../build/partition.js';
 import type { KernelMemory } from '../build/kernel-memory.js';
+import { planeIndex, type Partition } from '../build/partition.js';
 
-/** Scanning this few points is quicker than descending to them. */
-const SCANNED = 12;
 const POINTS_PER_STEP = 1 << 13;
 
 /**
@@ -36,7 +35,7 @@ export class NeighborSearch {
 
   #visit(node: number): void {
     const { points, starts, ends, links, planes } = this.#partition;
-    if (ends[node] - starts[node] <= SCANNED) {
+    if (ends[node] - starts[node] <= MAX_SCANNED) {
       for (let place = starts[node]; place < ends[node]; place++) this.#offer(place);
       return;
     }
@@ -101,7 +100,7 @@ export function* searchAll(
     if (ends[node] - starts[node] > POINTS_PER_STEP) pending.push(links[node] + 1, links[node]);
     else {
       kernel.searchUnder(node);
-      yield { phase: 'search', fraction: ends[node] / order.length };
+      yield progressOf('search', ends[node], order.length);
     }
   }
   return { found, covariances };

@@ -1,6 +1,7 @@
 import { areaNormal } from '../../geometry/normals.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
+import { indicesBelow } from './indices.js';
 import type { Surface } from './vertex-discs.js';
 
 /**
@@ -9,14 +10,15 @@ import type { Surface } from './vertex-discs.js';
  */
 export function* isSolid({ positions, triangles, isClosed }: Surface): Work<boolean> {
   if (!isClosed) return false;
-  const leaders = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
+  // Union-find: each vertex leads to the one that stands for its piece, and holds six times the piece's volume.
+  const leaders = indicesBelow(positions.length / 3);
   const volumes = new Float64Array(leaders.length);
   const normal = new Float64Array(3);
   function pieceOf(vertex: number): number {
     while (leaders[vertex] !== vertex) vertex = leaders[vertex] = leaders[leaders[vertex]];
     return vertex;
   }
-  yield* inSlices('', triangles.length / 3, (start, end) => {
+  yield* inSlices('solid', triangles.length / 3, (start, end) => {
     for (let triangle = start; triangle < end; triangle++) {
       const first = triangles[3 * triangle];
       const piece = pieceOf(first);

@@ -13,12 +13,17 @@ const PLAIN_SPACING = 1 / 400;
 const FINEST_SPACING = 1 / 4000;
 /** About a second of building. A finer texture or a larger surface is sampled more coarsely. */
 export const MAX_SAMPLES = 1_000_000;
-/** A scan is even if its triangles' mean radius, by area, is under this share of its diagonal. */
+/**
+ * An untextured mesh whose triangles' mean radius, by area, is under this share of its diagonal is taken for an even
+ * scan, and keeps one leaf a vertex. A larger share would save samples, and round off more of a coarse model's edges.
+ */
 const EVEN_RADIUS = 1 / 160;
 /** In an even scan, only triangles this many times larger than that are sampled, such as the lid on a hole. */
 const EVEN_TOLERANCE = 2.5;
 /** A square cell's radius, for a spacing of 1. A smaller triangle is better served by its own corners. */
 const CELL_RADIUS = Math.SQRT1_2;
+/** The count of samples goes as 1 ÷ spacing², but on slivers more slowly, so the spacing is widened by this much more. */
+const SLIVER_MARGIN = 1.02;
 
 export interface SamplePlan {
   /** The triangles that get samples, and the distance between them on each. The vertices stand for the rest. */
@@ -27,33 +32,46 @@ export interface SamplePlan {
   count: number;
 }
 
-/** `size` is the model's diagonal. */
-export function* planSamples(mesh: Mesh, surface: Surface, size: number): Work<SamplePlan> {
-  const { triangleRadii: radii, meanRadius } = surface;
+/** `size` is the model's diagonal. Undefined if samples would leave nothing of the mesh. */
+export function* planSamples(mesh: Mesh, surface: Surface, size: number): Work<SamplePlan | undefined> {
+  const { triangleRadii, meanRadius } = surface;
   const isEven = !mesh.cornerUvs && meanRadius <= EVEN_RADIUS * size;
-  const plain = Math.max(PLAIN_SPACING * size, isEven ? meanRadius / CELL_RADIUS : 0);
-  const candidates = largerThan(radii, isEven ? EVEN_TOLERANCE * EVEN_RADIUS * size : 0);
-  const wanted = yield* wantedSpacings(mesh, surface, candidates, plain);
-  const sampler = new TriangleSampler(surface.positions, mesh.triangles);
+  const plainSpacing = Math.max(PLAIN_SPACING * size, isEven ? meanRadius / CELL_RADIUS : 0);
+  const candidates = largerThan(triangleRadii, isEven ? EVEN_TOLERANCE * EVEN_RADIUS * size : 0);
+  const wanted = yield* wantedSpacings(mesh, surface, candidates, plainSpacing);
+  for (let finest = FINEST_SPACING * size; ;) {
+    const { meanSpacing, ...plan } = yield* planAt(finest, surface, candidates, wanted);
+    // Triangles without area get no samples, so a mesh of nothing else keeps its vertices.
+    if (plan.count === 0 && plan.triangles.length === triangleRadii.length) return undefined;
+    if (plan.count <= MAX_SAMPLES) return plan;
+    finest = SLIVER_MARGIN * meanSpacing * Math.sqrt(plan.count / MAX_SAMPLES);
+  }
+}
+
+/** The plan that gives each candidate its wanted spacing, or `finest` if that is wider. */
+function* planAt(
+  finest: number,
+  surface: Surface,
+  candidates: Uint32Array,
+  wanted: Float32Array,
+): Work<SamplePlan & { meanSpacing: number }> {
+  const sampler = new TriangleSampler(surface.positions, surface.triangles);
   const triangles = new Uint32Array(candidates.length);
   const spacings = new Float32Array(candidates.length);
-  for (let finest = FINEST_SPACING * size; ;) {
-    let [chosen, count, spacingSum] = [0, 0, 0];
-    yield* inSlices('', candidates.length, (start, end) => {
-      for (let rank = start; rank < end; rank++) {
-        const spacing = Math.max(wanted[rank], finest);
-        if (!(radii[candidates[rank]] > CELL_RADIUS * spacing)) continue;
-        triangles[chosen] = candidates[rank];
-        spacings[chosen] = spacing;
-        const samples = sampler.count(triangles[chosen], spacings[chosen++]);
-        count += samples;
-        spacingSum += samples * spacing;
-      }
-    });
-    if (count <= MAX_SAMPLES) return { triangles: triangles.subarray(0, chosen), spacings, count };
-    // The count goes as 1 ÷ spacing², but for slivers, so a little more than that is needed.
-    finest = 1.02 * (spacingSum / count) * Math.sqrt(count / MAX_SAMPLES);
-  }
+  let [chosen, count, spacingSum] = [0, 0, 0];
+  yield* inSlices('plan', candidates.length, (start, end) => {
+    for (let rank = start; rank < end; rank++) {
+      const spacing = Math.max(wanted[rank], finest);
+      if (!(surface.triangleRadii[candidates[rank]] > CELL_RADIUS * spacing)) continue;
+      triangles[chosen] = candidates[rank];
+      spacings[chosen] = spacing;
+      // Counted at the spacing as it is stored, in single precision, since the samples are made at that.
+      const samples = sampler.count(triangles[chosen], spacings[chosen++]);
+      count += samples;
+      spacingSum += samples * spacing;
+    }
+  });
+  return { triangles: triangles.subarray(0, chosen), spacings, count, meanSpacing: spacingSum / count };
 }
 
 function largerThan(radii: Float32Array, limit: number): Uint32Array {
@@ -73,7 +91,7 @@ function* wantedSpacings(
 ): Work<Float32Array> {
   const wanted = new Float32Array(triangles.length).fill(plain);
   const normal = new Float64Array(3);
-  yield* inSlices('', triangles.length, (start, end) => {
+  yield* inSlices('plan', triangles.length, (start, end) => {
     for (let rank = start; rank < end; rank++) {
       const texels = texelsIn(mesh, triangles[rank]);
       if (!(texels > 0)) continue;

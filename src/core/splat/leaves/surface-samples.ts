@@ -2,6 +2,7 @@ import { COSINE_SLACK } from '../../geometry/cones.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { areaNormal, writeUnit } from '../../geometry/normals.js';
 import { materialOf, surfaceColor } from '../../geometry/surface-color.js';
+import { progressOf } from '../../slices.js';
 import { toSrgbByte } from '../../srgb.js';
 import type { Work } from '../../work.js';
 import type { Discs, Surfels } from '../surfels.js';
@@ -48,24 +49,27 @@ export function* addSamples(
   const { triangles } = mesh;
   const { positions } = atVertices;
   const sampler = new TriangleSampler(positions, triangles);
-  const face = new Float32Array(3);
+  const faceNormal = new Float32Array(3);
   const cornerPositions = new Float64Array(9);
   const cornerNormals = new Float32Array(9);
   const scratch = new Float64Array(3);
   let triangle = 0;
   let next = first;
+  /** Also those that were cut away. */
   let visited = 0;
 
+  /** A corner lends the samples its own normal only where the surface is smooth. Elsewhere they take the triangle's. */
   function loadCorner(corner: number): void {
     const vertex = triangles[3 * triangle + corner];
     const given = mesh.cornerNormals ?? mesh.normals;
     const source = given ?? atVertices.normals;
     const at = 3 * (mesh.cornerNormals ? 3 * triangle + corner : vertex);
-    const cosine = source[at] * face[0] + source[at + 1] * face[1] + source[at + 2] * face[2];
+    const cosine =
+      source[at] * faceNormal[0] + source[at + 1] * faceNormal[1] + source[at + 2] * faceNormal[2];
     const isSmooth = given ? cosine > TRUSTED_COSINE : atVertices.cosines[vertex] > CREASE_COSINE;
     for (let axis = 0; axis < 3; axis++) {
       cornerPositions[3 * corner + axis] = positions[3 * vertex + axis];
-      cornerNormals[3 * corner + axis] = isSmooth ? source[at + axis] : face[axis];
+      cornerNormals[3 * corner + axis] = isSmooth ? source[at + axis] : faceNormal[axis];
     }
   }
 
@@ -82,7 +86,11 @@ export function* addSamples(
     const { normals } = out;
     writeUnit(scratch[0], scratch[1], scratch[2], normals, at);
     out.cosines[next] =
-      normals[at] * face[0] + normals[at + 1] * face[1] + normals[at + 2] * face[2] - COSINE_SLACK;
+      normals[at] * faceNormal[0] +
+      normals[at + 1] * faceNormal[1] +
+      normals[at + 2] * faceNormal[2] -
+      COSINE_SLACK;
+    // Intensities and classes are not blended, but taken from the nearest corner.
     const nearest = triangles[3 * triangle + (b0 >= b1 && b0 >= b2 ? 0 : b1 >= b2 ? 1 : 2)];
     if (out.intensities) out.intensities[next] = atVertices.intensities![nearest];
     if (out.classes) out.classes[next] = atVertices.classes![nearest];
@@ -92,12 +100,12 @@ export function* addSamples(
   for (let rank = 0, reported = 0; rank < sampled.length; rank++) {
     triangle = sampled[rank];
     areaNormal(positions, triangles, triangle, scratch);
-    writeUnit(scratch[0], scratch[1], scratch[2], face, 0);
+    writeUnit(scratch[0], scratch[1], scratch[2], faceNormal, 0);
     for (let corner = 0; corner < 3; corner++) loadCorner(corner);
     sampler.sample(triangle, spacings[rank], addSample);
     if (visited - reported < SAMPLES_PER_STEP) continue;
     reported = visited;
-    yield { phase: 'sample', fraction: visited / count };
+    yield progressOf('sample', visited, count);
   }
   return next;
 }

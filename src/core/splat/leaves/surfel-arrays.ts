@@ -25,13 +25,10 @@ function mapArrays<S extends Surfels>(surfels: S, change: (values: Values, size:
 export const selectSurfels = <S extends Surfels>(surfels: S, indices: Uint32Array): S =>
   mapArrays(surfels, (values, size) => gather(values, indices, size));
 
-/** Some stretches of the surfels, each from a start up to an end, in arrays with room for `count` in all. */
-export const joinStretches = <S extends Surfels>(
-  surfels: S,
-  stretches: [number, number][],
-  count: number,
-): S =>
-  mapArrays(surfels, (values, size) => {
+/** Some stretches of the surfels, each from a start up to an end, followed by room for `extra` more. */
+export function joinStretches<S extends Surfels>(surfels: S, stretches: [number, number][], extra = 0): S {
+  const count = stretches.reduce((sum, [start, end]) => sum + end - start, extra);
+  return mapArrays(surfels, (values, size) => {
     const joined = resized(values.slice(0, 0), size * count);
     let at = 0;
     for (const [start, end] of stretches) {
@@ -40,6 +37,7 @@ export const joinStretches = <S extends Surfels>(
     }
     return joined;
   });
+}
 
 export const firstSurfels = <S extends Surfels>(surfels: S, count: number): S =>
   mapArrays(surfels, (values, size) => values.subarray(0, size * count));

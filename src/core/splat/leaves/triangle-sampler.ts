@@ -38,17 +38,20 @@ export class TriangleSampler {
       const bottom = row * cellHeight;
       const width = base * (1 - row / rows);
       const cells = Math.ceil(width / spacing);
-      const half = width / cells / 2;
+      const halfWidth = width / cells / 2;
       for (let cell = 0; cell < cells; cell++) {
-        const x = (foot * row) / rows + (2 * cell + 1) * half;
-        // At the ends of a row, the triangle's sides cut into the cell.
-        const rise = Math.min(cellHeight, heightAt(x) - bottom) / 2;
-        const peak = Math.abs(x - foot) <= half ? height : heightAt(x < foot ? x + half : x - half);
-        const reach = Math.min(cellHeight, peak - bottom) - rise;
-        const apex = (bottom + rise) / height;
+        const x = (foot * row) / rows + (2 * cell + 1) * halfWidth;
+        // At the ends of a row, the triangle's sides cut into the cell. The sample lies half way up what is left at x,
+        // and must reach the highest point that is left anywhere in the cell.
+        const aboveBottom = Math.min(cellHeight, heightAt(x) - bottom) / 2;
+        const peak =
+          Math.abs(x - foot) <= halfWidth ? height : heightAt(x < foot ? x + halfWidth : x - halfWidth);
+        const toTop = Math.min(cellHeight, peak - bottom) - aboveBottom;
+        // Barycentric weights of the apex, and of the base's two ends.
+        const apex = (bottom + aboveBottom) / height;
         const end = (x - apex * foot) / base;
         const start = 1 - end - apex;
-        const radius = Math.sqrt(half * half + reach * reach);
+        const radius = Math.sqrt(halfWidth * halfWidth + toTop * toTop);
         if (first === 0) visit(end, apex, radius);
         else if (first === 1) visit(start, end, radius);
         else visit(apex, start, radius);
@@ -61,10 +64,12 @@ export class TriangleSampler {
     const bc = this.#squaredSide(triangle, 1);
     const ca = this.#squaredSide(triangle, 2);
     const first = (this.#first = ab >= bc && ab >= ca ? 0 : bc >= ca ? 1 : 2);
+    // The squares of the base, of the side that falls from the apex to its end, and of the one that rises from its start.
     const base = first === 0 ? ab : first === 1 ? bc : ca;
     const falling = first === 0 ? bc : first === 1 ? ca : ab;
     const rising = first === 0 ? ca : first === 1 ? ab : bc;
     this.#base = Math.sqrt(base);
+    // By the law of cosines.
     this.#foot = (base + rising - falling) / (2 * this.#base);
     this.#height = Math.sqrt(Math.max(0, rising - this.#foot ** 2));
   }

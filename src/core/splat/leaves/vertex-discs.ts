@@ -8,8 +8,8 @@ import type { Work } from '../../work.js';
 import type { KernelMemory } from '../build/kernel-memory.js';
 import type { Discs } from '../surfels.js';
 
-/** An engine swaps in optimised code only between calls, so they are short. */
-const SLICE = 1 << 13;
+/** An engine swaps in optimised code only between calls, so each call takes only so many triangles or vertices. */
+const SLICE_LENGTH = 1 << 13;
 
 interface Kernel {
   begin(): void;
@@ -31,9 +31,12 @@ export interface Surface {
   isClosed: boolean;
 }
 
-/** What `measureSurface` and `vertexDiscs` need: a position, a normal and sums for each vertex, a radius for each triangle, and a slice each. */
+/**
+ * What `measureSurface` and `vertexDiscs` need: sums, a position and a normal for each vertex, a radius for each
+ * triangle, and a slice of triangles each.
+ */
 export const surfaceBytes = ({ positions, triangles }: Mesh): number =>
-  (SUM_BYTES + 24) * (positions.length / 3) + 4 * (triangles.length / 3) + 2 * 12 * SLICE;
+  (SUM_BYTES + 12 + 12) * (positions.length / 3) + 4 * (triangles.length / 3) + 2 * 12 * SLICE_LENGTH;
 
 export function* measureSurface(
   positions: Float32Array,
@@ -50,14 +53,14 @@ export function* measureSurface(
   yield* throughSlices(triangles, triangleRadii, memory, (...slice) =>
     kernel.addTriangles(...slice, points, sums.byteOffset),
   );
-  for (let first = 0; first < count; first += SLICE)
-    kernel.writeNormals(first, Math.min(count, first + SLICE), sums.byteOffset, normals.byteOffset);
+  for (let first = 0; first < count; first += SLICE_LENGTH)
+    kernel.writeNormals(first, Math.min(count, first + SLICE_LENGTH), sums.byteOffset, normals.byteOffset);
   memory.freeFrom(sums);
   const [meanRadius, isClosed] = [kernel.meanRadius(), !!kernel.isClosed()];
   return { positions, triangles, normals, triangleRadii, meanRadius, isClosed };
 }
 
-/** Each vertex's radius and cone hold its triangles. The radius is `UNCOVERED` if all of theirs are, or it has none. */
+/** Each vertex's radius and normal cone hold its triangles. The radius is `UNCOVERED` if all of theirs are, or it has none. */
 export function* vertexDiscs(surface: Surface, memory: KernelMemory): Work<Required<Discs>> {
   const kernel = memory.kernel<Kernel>(wasm);
   const { positions, triangles, normals, triangleRadii } = surface;
@@ -70,16 +73,17 @@ export function* vertexDiscs(surface: Surface, memory: KernelMemory): Work<Requi
   return { normals, radii, cosines };
 }
 
+/** Copies the triangles into the kernel's memory a slice at a time, which spares it a copy of them all. */
 function throughSlices(
   triangles: Uint32Array,
   radii: Float32Array,
   memory: KernelMemory,
   run: (count: number, trianglesAt: number, radiiAt: number) => void,
 ): Work<void> {
-  const slice = memory.allocate(Uint32Array, 3 * SLICE);
+  const slice = memory.allocate(Uint32Array, 3 * SLICE_LENGTH);
   const runSome = (start: number, end: number): void => {
     slice.set(triangles.subarray(3 * start, 3 * end));
     run(end - start, slice.byteOffset, radii.subarray(start).byteOffset);
   };
-  return inSlices('', radii.length, runSome, SLICE);
+  return inSlices('discs', radii.length, runSome, SLICE_LENGTH);
 }

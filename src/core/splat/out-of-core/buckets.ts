@@ -1,11 +1,12 @@
 import type { Vertices } from '../../geometry/attributes.js';
 import { sphereAround, type Sphere } from '../../geometry/bounds.js';
 import { vectorAt, type Vec3 } from '../../geometry/vector.js';
-import { scannerBytes } from '../leaves/cloud-surfels.js';
-import { diagonalOf, type ModelTraits } from '../leaves/traits.js';
+import { scannerBytes } from '../leaves/vertex-values.js';
 import type { Sampling, Surfels } from '../surfels.js';
+import { diagonalOf } from '../traits/bulk.js';
+import type { ModelTraits } from '../traits/traits.js';
 import type { Extent, ScratchFile } from './scratch.js';
-import type { TopCuts } from './top-cuts.js';
+import type { TopPlanes } from './top-planes.js';
 
 /** For all the buckets' buffers together, and for one. */
 const BUFFER_BYTES = 1 << 26;
@@ -30,7 +31,7 @@ const COLOR_OFFSET = 12;
 
 /** Points sorted into blocks on disk. Each block has a bucket: a buffer that is written out whenever it is full. */
 export class Buckets {
-  readonly #cuts: TopCuts;
+  readonly #planes: TopPlanes;
   readonly #layout: CloudLayout;
   readonly #scratch: ScratchFile;
   readonly #capacity: number;
@@ -40,9 +41,9 @@ export class Buckets {
   readonly #lows: Float32Array;
   readonly #highs: Float32Array;
 
-  constructor(cuts: TopCuts, layout: CloudLayout, scratch: ScratchFile) {
-    const { blockCount } = cuts;
-    this.#cuts = cuts;
+  constructor(planes: TopPlanes, layout: CloudLayout, scratch: ScratchFile) {
+    const { blockCount } = planes;
+    this.#planes = planes;
     this.#layout = layout;
     this.#scratch = scratch;
     this.#capacity = Math.floor(
@@ -91,7 +92,7 @@ export class Buckets {
     const bytes = new Uint8Array(buffers.buffer);
     const words = wordsOf(this.#layout);
     for (let point = start; 3 * point < positions.length; point++) {
-      const block = this.#cuts.blockOf(
+      const block = this.#planes.blockOf(
         Math.fround(positions[3 * point] - origin[0]),
         Math.fround(positions[3 * point + 1] - origin[1]),
         Math.fround(positions[3 * point + 2] - origin[2]),

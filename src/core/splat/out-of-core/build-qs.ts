@@ -1,66 +1,60 @@
 /**
- * A `.qs` of more points than memory holds. A sample fixes the first cuts, the points are sorted into blocks on
+ * A `.qs` of more points than memory holds. A sample fixes the first planes, the points are sorted into blocks on
  * disk, the threads build and encode a block each, and the blocks' levels are interleaved into the file.
  */
-import { FigureError } from '../../errors.js';
 import { isSurvey } from '../../formats/cloud/survey.js';
-import { FragmentTop, type Branch } from '../../formats/qs/qs-merge.js';
-import { writeQsNotes } from '../../formats/qs/qs-notes.js';
+import { FragmentTop } from '../../formats/qs/qs-merge.js';
 import { boxCenter } from '../../geometry/bounds.js';
 import type { Mesh } from '../../geometry/mesh.js';
+import { progressOf } from '../../slices.js';
 import type { Handle } from '../../threads/handle.js';
 import { finish, type Progress } from '../../work.js';
 import type { BisectionRule } from '../build/bisector.js';
 import { BLOCK_POINTS } from '../build/blocks.js';
 import type { HierarchyOptions } from '../hierarchy.js';
-import { relativeTo } from '../leaves/cloud-surfels.js';
-import { traitsOfSample } from '../leaves/traits.js';
+import { relativeTo } from '../leaves/vertex-values.js';
+import { traitsOfSample } from '../traits/traits.js';
+import { assemble, type AssembledQs, type StoredBranch } from './assemble.js';
 import { Buckets, type CloudLayout } from './buckets.js';
-import type { Extent, ScratchFile } from './scratch.js';
+import type { ScratchFiles } from './scratch.js';
 import type { OutOfCoreService } from './service.js';
+import { shareOut } from './share-out.js';
 import type { Spool } from './spool.js';
-import { TopCuts } from './top-cuts.js';
+import { TopPlanes } from './top-planes.js';
 
-/** Blocks then differ in size by about a tenth. */
+/** Blocks then differ in size by about 1 ÷ √128, a tenth. */
 const SAMPLES_PER_BLOCK = 128;
+/** The model's traits come from the same sample, so even a few blocks get this many. */
 const MIN_SAMPLES = 1 << 16;
 /** A `.qs` is a series of fragments, each a tree whose length is a signed 32-bit number. 2¹⁰ blocks take about half of that. */
 const FRAGMENT_LEVELS = 10;
-const MAX_FRAGMENT_BYTES = 2 ** 31 - 4;
 
 export interface OutOfCoreJob extends HierarchyOptions {
   spool: Spool;
   /** Some file says that z is up. */
   up?: 'z';
   threads: Handle<OutOfCoreService>[];
-  /** One for the sorted points, and one for the encoded blocks. The second may be the spool's, which has been read by then. */
-  scratch: [ScratchFile, ScratchFile];
+  scratch: ScratchFiles;
   progress(progress: Progress): void;
+  /** Smaller values let a small cloud have many blocks and fragments. */
   blockPoints?: number;
   fragmentLevels?: number;
 }
 
-export interface OutOfCoreQs {
+export interface OutOfCoreQs extends AssembledQs {
   /** Of the binary tree. */
-  depth: number;
-  bytes: number;
-  write(writeAt: (position: number, bytes: Uint8Array) => Promise<void>): Promise<void>;
-}
-
-interface StoredBranch extends Branch {
-  extent: Extent;
   depth: number;
 }
 
 export async function buildQs(job: OutOfCoreJob): Promise<OutOfCoreQs> {
   const { spool, blockPoints = BLOCK_POINTS, fragmentLevels = FRAGMENT_LEVELS } = job;
   const levels = Math.max(1, Math.ceil(Math.log2(spool.count / blockPoints)));
-  const { layout, cuts } = await planCuts(job, levels);
-  const buckets = await sortIntoBlocks(job, cuts, layout);
+  const { layout, planes } = await planBlocks(job, levels);
+  const buckets = await sortIntoBlocks(job, planes, layout);
 
   const perFragment = 2 ** Math.min(levels, fragmentLevels);
   const colored = layout.hasColors || layout.traits.colorBy !== 'model';
-  const tops = Array.from({ length: cuts.blockCount / perFragment }, (_, fragment) => {
+  const tops = Array.from({ length: planes.blockCount / perFragment }, (_, fragment) => {
     const spheres = Array.from({ length: perFragment }, (_, rank) =>
       buckets.sphereOf(fragment * perFragment + rank),
     );
@@ -77,7 +71,10 @@ export async function buildQs(job: OutOfCoreJob): Promise<OutOfCoreQs> {
   };
 }
 
-async function planCuts(job: OutOfCoreJob, levels: number): Promise<{ layout: CloudLayout; cuts: TopCuts }> {
+async function planBlocks(
+  job: OutOfCoreJob,
+  levels: number,
+): Promise<{ layout: CloudLayout; planes: TopPlanes }> {
   const { spool, sampling = 'vertices', partition } = job;
   const points = await spool.sample(Math.max(MIN_SAMPLES, SAMPLES_PER_BLOCK * 2 ** levels));
   const up = job.up ?? (isSurvey(points.positions, true) ? 'z' : undefined);
@@ -94,23 +91,24 @@ async function planCuts(job: OutOfCoreJob, levels: number): Promise<{ layout: Cl
       hasColors: spool.has('colors'),
       oriented,
     },
-    cuts: new TopCuts(finish(relativeTo(origin, points.positions)), levels, partition),
+    planes: new TopPlanes(finish(relativeTo(origin, points.positions)), levels, partition),
   };
 }
 
 async function sortIntoBlocks(
   { spool, scratch, progress }: OutOfCoreJob,
-  cuts: TopCuts,
+  planes: TopPlanes,
   layout: CloudLayout,
 ): Promise<Buckets> {
-  const buckets = new Buckets(cuts, layout, scratch[0]);
+  const buckets = new Buckets(planes, layout, scratch.sorted);
   let sorted = 0;
   for await (const batch of spool.batches()) {
     await buckets.add(batch);
-    progress({ phase: 'sort', fraction: (sorted += batch.positions.length / 3) / spool.count });
+    sorted += batch.positions.length / 3;
+    progress(progressOf('sort', sorted, spool.count));
   }
   await buckets.close();
-  await scratch[1].clear();
+  await scratch.encoded.clear();
   return buckets;
 }
 
@@ -130,65 +128,9 @@ async function encodeBlocks(
     const root = tops[Math.floor(block / perFragment)].rootOf(block % perFragment);
     const records = await buckets.recordsOf(block);
     const { branch, bytes, depth } = await thread.run({}, 'encodeBlock', records, layout, rule, root);
-    branches[block] = { ...branch, depth, extent: await scratch[1].append(bytes) };
-    progress({ phase: 'build', fraction: ++done / count });
+    branches[block] = { ...branch, depth, extent: await scratch.encoded.append(bytes) };
+    progress(progressOf('build', ++done, count));
   });
-  await scratch[0].clear();
+  await scratch.sorted.clear();
   return branches;
-}
-
-/** Gives each thread the next of `count` tasks as soon as it is free. After a failure, no more are begun. */
-export async function shareOut<Thread>(
-  threads: Thread[],
-  count: number,
-  task: (thread: Thread, index: number) => Promise<void>,
-): Promise<void> {
-  let next = 0;
-  const work = async (thread: Thread): Promise<void> => {
-    try {
-      while (next < count) await task(thread, next++);
-    } finally {
-      next = count;
-    }
-  };
-  await Promise.all(threads.map(work));
-}
-
-function assemble(
-  { spool, scratch, progress }: OutOfCoreJob,
-  { traits, oriented }: CloudLayout,
-  fragments: { top: FragmentTop; branches: StoredBranch[] }[],
-): Omit<OutOfCoreQs, 'depth'> {
-  const plans = fragments.map(({ top, branches }) => top.layOut(branches));
-  if (plans.some(({ length }) => length > MAX_FRAGMENT_BYTES))
-    throw new FigureError(
-      'limit',
-      'The points are too scattered to fit in a .qs file. Remove the outliers first.',
-    );
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-  const leaves = sum(fragments.flatMap(({ branches }) => branches.map((branch) => branch.leaves)));
-  const notes = writeQsNotes({
-    ...traits,
-    ...{ leaves, copies: leaves - spool.count, oriented, isCloud: true, solid: false },
-    ...{ nodes: sum(plans.map(({ nodes }) => nodes)), depth: Math.max(...plans.map(({ depth }) => depth)) },
-  });
-  const bytes = notes.length + sum(plans.map(({ length }) => length));
-
-  const write: OutOfCoreQs['write'] = async (writeAt) => {
-    await writeAt(0, notes);
-    let [start, written] = [notes.length, 0];
-    for (const [rank, { top, branches }] of fragments.entries()) {
-      const { positions, length } = plans[rank];
-      // The padding comes first, since the last level may end on it.
-      await writeAt(start + length - 4, new Uint8Array(4));
-      await writeAt(start, top.write(branches));
-      for (const [index, branch] of branches.entries()) {
-        for (const piece of top.piecesOf(branch, await scratch[1].read(branch.extent), positions[index]))
-          await writeAt(start + piece.position, piece.bytes);
-        progress({ phase: 'write', fraction: (written += branch.extent.length) / bytes });
-      }
-      start += length;
-    }
-  };
-  return { bytes, write };
 }

@@ -12,3 +12,10 @@ export interface ScratchFile {
   /** Frees its room. */
   clear(): Promise<void>;
 }
+
+export interface ScratchFiles {
+  /** For the points, once they are sorted into blocks. */
+  sorted: ScratchFile;
+  /** For the encoded blocks. It may hold the spool first, since that has been read by then. */
+  encoded: ScratchFile;
+}

@@ -1,11 +1,10 @@
-import { collectPoints, type PointBatch } from '../../formats/cloud/point-stream.js';
 import { finitePoints } from '../../formats/cloud/finite-points.js';
+import { collectPoints, type PointBatch } from '../../formats/cloud/point-stream.js';
 import { selectVertices, type Vertices } from '../../geometry/attributes.js';
-import { boundingBox, type Box } from '../../geometry/bounds.js';
+import { boundingBox, emptyBox, growBox } from '../../geometry/bounds.js';
 import { PLAIN_COLOR } from '../../geometry/sphere-tree.js';
-import { hasAllNormals } from '../leaves/cloud-surfels.js';
-import { MIN_OPACITY, stratified } from '../leaves/even-sample.js';
-import { indicesWhere } from '../leaves/traits.js';
+import { hasAllNormals, visibleIndices } from '../leaves/cloud-surfels.js';
+import { stratified } from '../leaves/indices.js';
 import type { Extent, ScratchFile } from './scratch.js';
 
 /** A `.qs` has no use for classes. */
@@ -20,20 +19,20 @@ const NAMES = Object.keys(ARRAYS) as Name[];
 
 interface Batch {
   count: number;
-  share: number;
+  section: number;
   hasWideColors: boolean;
   extents: Partial<Record<Name, Extent>>;
 }
 
 /**
  * The points of several files, on disk. Unpacking a LAZ takes longer than all the passes that follow, so it is done
- * once. Files, and shares of a file, may be added at the same time: the order of the points is that of their numbers.
+ * once. Files, and sections of a file, may be added at the same time: the order of the points is that of their numbers.
  */
 export class Spool {
   count = 0;
   /** How many points were left out for having no position. */
   withoutPosition = 0;
-  bounds: Box = boundingBox([]);
+  readonly bounds = emptyBox();
   /** Every point has a normal. */
   oriented = true;
 
@@ -48,28 +47,20 @@ export class Spool {
     return this.#files.flat().some(({ extents }) => extents[name]);
   }
 
-  async add(file: number, batch: PointBatch, share = 0): Promise<void> {
+  async add(file: number, batch: PointBatch, section = 0): Promise<void> {
     const finite = finitePoints(batch);
     const { opacities } = finite;
-    const points = opacities
-      ? selectVertices(
-          finite,
-          indicesWhere(opacities.length, (point) => opacities[point] >= MIN_OPACITY),
-        )
-      : finite;
+    const points = opacities ? selectVertices(finite, visibleIndices(opacities)) : finite;
     const count = points.positions.length / 3;
     this.withoutPosition += (batch.positions.length - finite.positions.length) / 3;
     if (count === 0) return;
     const { min, max } = boundingBox(points.positions);
-    this.bounds = boundingBox([
-      ...min,
-      ...max,
-      ...(this.count > 0 ? [...this.bounds.min, ...this.bounds.max] : []),
-    ]);
+    growBox(this.bounds, min);
+    growBox(this.bounds, max);
     this.count += count;
     this.oriented &&= !!points.normals && hasAllNormals(points.normals);
     const extents: Batch['extents'] = {};
-    (this.#files[file] ??= []).push({ count, share, hasWideColors: !!batch.hasWideColors, extents });
+    (this.#files[file] ??= []).push({ count, section, hasWideColors: !!batch.hasWideColors, extents });
     for (const name of NAMES) {
       const values = points[name];
       if (values)
@@ -85,7 +76,7 @@ export class Spool {
       // A file with no colour is plain beside the coloured ones. In one that has some, the rest is black.
       const isPlain = hasColors && !batches.some(({ extents }) => extents.colors);
       const isWide = batches.some(({ hasWideColors }) => hasWideColors);
-      for (const { count, hasWideColors, extents } of batches.toSorted((a, b) => a.share - b.share)) {
+      for (const { count, hasWideColors, extents } of batches.toSorted((a, b) => a.section - b.section)) {
         const points: Record<string, unknown> = {};
         for (const name of NAMES)
           if (extents[name])

@@ -9,12 +9,12 @@ import { treeWithHelpers, type Helpers } from '../build/shared-build.js';
 import { buildSubtree, type Subtree } from '../build/subtree.js';
 import { eightPoints, eightPointsMesh } from '../explain/eight-points.js';
 import { asHierarchy, treeOver, type HierarchyOptions } from '../hierarchy.js';
-import { evenSample } from '../leaves/even-sample.js';
-import { traitsOf, type ModelTraits } from '../leaves/traits.js';
-import { BuiltModel } from './model.js';
 import type { OpenedQs } from '../stream/open-qs.js';
 import { StreamedModel } from '../stream/streamed-model.js';
 import { surfelsOf, type Surfels } from '../surfels.js';
+import { evenSample } from '../traits/even-sample.js';
+import { traitsOf, type ModelTraits } from '../traits/traits.js';
+import { BuiltModel } from './built-model.js';
 
 /** Built in a few hundredths of a second, and enough to know a model by. */
 const ROUGH_POINTS = 1 << 14;

@@ -1,5 +1,5 @@
-import { MAX_GROUP } from '../../formats/qs/qs-grouping.js';
 import type { QsIndex } from '../../formats/qs/qs-index.js';
+import { MAX_GROUP, MAX_GROUP_BYTES } from '../../formats/qs/qs-layout.js';
 import { QsTree } from '../../formats/qs/qs-tree.js';
 import type { PagedTree } from '../traversal.js';
 import { PAGE_BYTES, type Demand, type PageCache } from './page-cache.js';
@@ -41,13 +41,13 @@ export class CachedTree extends QsTree implements PagedTree {
   }
 
   open(node: number, level: number, diameter: number): boolean {
-    // Of a file that is still arriving, the rest cannot be asked for.
-    if (this.groupEnd(node) > this.#size) return false;
-    const page = Math.floor(this.groupPositions[node] / PAGE_BYTES);
-    const worth = (this.#diameters[level] = Math.min(
-      diameter,
-      level > 0 ? this.#diameters[level - 1] : Number.MAX_VALUE,
-    ));
+    const position = this.groupPositions[node];
+    // Of a file that is still arriving, the rest cannot be asked for. The first test is only quicker.
+    if (position + MAX_GROUP_BYTES > this.#size && this.groupEnd(node) > this.#size) return false;
+    const page = Math.floor(position / PAGE_BYTES);
+    // Rounding lets a child look larger than its parent, but its page is of no use without the parent's.
+    const worth = Math.min(diameter, level > 0 ? this.#diameters[level - 1] : Number.MAX_VALUE);
+    this.#diameters[level] = worth;
     if (worth > (this.demand.get(page) ?? 0)) this.demand.set(page, worth);
     const bytes = this.#cache.get(page);
     if (bytes) this.unpack(node, bytes, page * PAGE_BYTES);

@@ -1,4 +1,4 @@
-import type { Cut } from '../traversal.js';
+import type { Cut } from '../traverse/cut.js';
 
 /** Pixels. A picture at rest is never coarser, however many splats it takes. */
 const COARSEST_SIZE = 5;
@@ -27,15 +27,18 @@ export class DetailSearch {
   /** Takes the cut at `pixelSize`, or a coarser one that already has too many splats. If false, try the next size. */
   settlesFor({ nodes, leaves }: Cut): boolean {
     if (nodes.length > this.#enough) {
+      // Even the coarsest size that is allowed gives too many.
       if (this.pixelSize === this.#coarse) return true;
       this.#fine = this.pixelSize;
       this.pixelSize = this.#isNarrow ? this.#coarse : Math.sqrt(this.#coarse * this.#fine);
       return false;
     }
     this.#coarse = this.pixelSize;
+    // Leaves cannot split, so only the other nodes can grow in number.
     const growth = (this.#enough - leaves) / (nodes.length - leaves);
     if (growth < MIN_GROWTH || this.#isNarrow) return true;
-    // The count goes as 1 ÷ size² on a surface, but more steeply in foliage and near the leaves.
+    // The count goes as 1 ÷ size² on a surface, but more steeply in foliage and near the leaves, so the cube root
+    // errs on the coarse side. Once both sides are known, this is bisection in ratio.
     this.pixelSize = this.#fine > 0 ? Math.sqrt(this.#coarse * this.#fine) : this.#coarse / Math.cbrt(growth);
     return false;
   }

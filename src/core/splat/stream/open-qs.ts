@@ -1,10 +1,10 @@
+import { FigureError } from '../../errors.js';
 import { readQsIndex, type QsIndex, type ReadRange } from '../../formats/qs/qs-index.js';
 import { readQsNotes } from '../../formats/qs/qs-notes.js';
 import { joinWalks, walkFragment, type QsWalk } from '../../formats/qs/qs-summary.js';
 import { QsTree } from '../../formats/qs/qs-tree.js';
-import { FigureError } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
-import type { ModelTraits } from '../leaves/traits.js';
+import type { ModelTraits } from '../traits/traits.js';
 import { PAGE_BYTES, PAGE_SPAN } from './page-cache.js';
 
 /** The first request: 64 pages, with some 40,000 nodes for a first picture. */
@@ -15,6 +15,7 @@ const WALKED_BYTES = HEAD_BYTES - 4 * PAGE_BYTES;
 const MIN_FRAGMENT_HEAD = 1024;
 /** QSplat's own files have about three nodes for every two points. */
 const NODES_PER_LEAF = 1.5;
+/** That is what three children to a parent give: 1 + 1/3 + 1/9 + … = 1.5. */
 const CHILDREN_PER_NODE = 3;
 
 /** What is known of a `.qs` before it is traversed. */
@@ -47,8 +48,8 @@ export async function openQs(name: string, read: ReadRange, arrived?: number): P
     return { index, traits, points, nodes, depth, solid };
   }
 
-  const share = index.size <= HEAD_BYTES ? HEAD_BYTES : Math.floor(WALKED_BYTES / fragments.length);
-  const { box, ...seen } = await walkHeads(index, read, Math.max(MIN_FRAGMENT_HEAD, share));
+  const bytesEach = index.size <= HEAD_BYTES ? HEAD_BYTES : Math.floor(WALKED_BYTES / fragments.length);
+  const { box, ...seen } = await walkHeads(index, read, Math.max(MIN_FRAGMENT_HEAD, bytesEach));
   const isWhole = seen.leaves === leaves;
   return {
     index,

@@ -1,9 +1,9 @@
-import { QS_MAX_GROUP_BYTES } from '../../formats/qs/qs-codes.js';
+import { MAX_GROUP_BYTES } from '../../formats/qs/qs-layout.js';
 
 /** About 600 nodes. Smaller pages bring fewer nodes that a view has no use for, and larger ones need fewer requests. */
 export const PAGE_BYTES = 1 << 12;
 /** A page runs on into the next, so that every group lies whole in the page where it starts. */
-export const PAGE_SPAN = PAGE_BYTES + QS_MAX_GROUP_BYTES;
+export const PAGE_SPAN = PAGE_BYTES + MAX_GROUP_BYTES;
 
 /** The pages that a traversal reached, each with the diameter on screen of the largest node that needs it. */
 export type Demand = Map<number, number>;

@@ -5,12 +5,14 @@
 import { Condition } from '../../async.js';
 import type { ReadRange } from '../../formats/qs/qs-index.js';
 import type { Ray } from '../../geometry/camera.js';
+import { progressOf } from '../../slices.js';
 import type { Report } from '../../threads/protocol.js';
 import { finish } from '../../work.js';
 import type { PickOptions } from '../explain/picking.js';
-import { pickIn, resultOf, rootSpheres, traversalFor } from '../service/model.js';
+import { pickIn, resultOf, rootSpheres, traversalFor } from '../service/answers.js';
 import type { ModelInfo, PickedNode, SplatModel, SplatRequest, SplatResult } from '../service/model.js';
-import { traverseWithin, type Cut } from '../traversal.js';
+import { traverseWithin } from '../traversal.js';
+import type { Cut } from '../traverse/cut.js';
 import { CachedTree } from './cached-tree.js';
 import { DetailSearch } from './detail-search.js';
 import type { OpenedQs } from './open-qs.js';
@@ -83,6 +85,7 @@ export class StreamedModel implements SplatModel {
     }
   }
 
+  // Results are extended in place, since a copy would lose the mark that lets their arrays be transferred.
   async *#splats(request: SplatRequest): Streaming<SplatResult> {
     const cut = yield* request.isAdaptive ? this.#sufficientCut(request) : this.#completeCut(request);
     const lacksMemory = this.#tree.isIncomplete;
@@ -126,9 +129,9 @@ export class StreamedModel implements SplatModel {
       if (wanted.length === 0 && !tree.isOutdated) return cut;
       const now = performance.now();
       if (now >= offerAt) {
-        const fraction = 1 - wanted.length / tree.demand.size;
+        const progress = progressOf('fetch', tree.demand.size - wanted.length, tree.demand.size);
         const partial = yield* resultOf(tree, this.#file.traits, cut, request);
-        yield { phase: 'fetch', fraction, partial: Object.assign(partial, { lacks: 'pages' as const }) };
+        yield { ...progress, partial: Object.assign(partial, { lacks: 'pages' as const }) };
         offerAt = performance.now() + Math.max(PARTIAL_MS, performance.now() - now);
       }
       await this.#reader.wait(Math.max(0, offerAt - performance.now()));

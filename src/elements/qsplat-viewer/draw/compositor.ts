@@ -5,7 +5,7 @@ import { viewportOf, type Frame } from '../../figure/drawing/renderer.js';
 import type { SplatFrame } from '../splat-frame.js';
 import type { Layer } from './layer.js';
 
-/** The weight at a Gaussian's rim is under a hundredth, and the surface must be solid there too. */
+/** The weight at a Gaussian's edge is under a hundredth, and the surface must be solid there too. */
 const GAUSSIAN_GAIN = 100;
 /** CSS pixels from a pixel to the neighbours that can shade it. */
 const EYE_DOME_REACH = 1;

@@ -1,8 +1,14 @@
 import type { Framebuffer2D, Regl, Texture2D } from 'regl';
+import { LOOK, type Splats } from '../../../core/splat/splats.js';
 import { viewportOf } from '../../figure/drawing/renderer.js';
 import { fillLoad } from '../splat-budget.js';
 import { drawsOf, passesOf, type SplatFrame } from '../splat-frame.js';
 import type { SplatDrawer } from './splat-drawer.js';
+
+const sliceSplats = ({ spheres, looks }: Splats, start: number, end: number): Splats => ({
+  spheres: spheres.subarray(4 * start, 4 * end),
+  looks: looks.subarray(LOOK.bytes * start, LOOK.bytes * end),
+});
 
 /** An off-screen picture of one frame. It can be filled a part at a time, and shown again at no cost. */
 export class Layer {
@@ -26,26 +32,26 @@ export class Layer {
   /** Goes on until `draws` of the frame's splats are in, and returns the load that this put on the GPU. */
   fill(frame: SplatFrame, draws = Infinity): number {
     if (frame !== this.frame) this.#start(frame);
-    const { splats, panes, size, shape, shading } = frame;
+    const { splats, size, shape } = frame;
     const [from, to] = [this.#drawn, Math.min(draws, drawsOf(frame))];
     while (this.#drawn < to) {
-      const round = Math.floor(this.#drawn / splats.count);
       const start = this.#drawn % splats.count;
       const end = Math.min(splats.count, start + to - this.#drawn);
-      const pane = panes[Math.floor(round / passesOf(shape))];
-      const part = {
-        spheres: splats.spheres.subarray(4 * start, 4 * end),
-        looks: splats.looks.subarray(8 * start, 8 * end),
-      };
-      const isFirstPass = round % passesOf(shape) === 0;
-      const depthOnly = shape === 'gaussian' && isFirstPass;
-      const pass = { view: pane.view, viewport: viewportOf(pane, size), shape, shading, depthOnly };
-      this.#framebuffer!.use(() => this.#drawer.draw(part, pass));
-      if (isFirstPass) this.#packedDepths?.use(() => this.#drawer.draw(part, { ...pass, packsDepth: true }));
+      this.#drawPart(frame, Math.floor(this.#drawn / splats.count), sliceSplats(splats, start, end));
       this.#drawn += end - start;
     }
     const added = this.#drawn - from;
     return added && Math.max(added, (fillLoad(size) * passesOf(shape) * added) / drawsOf(frame));
+  }
+
+  /** All the splats are drawn once in each round, and there is a round for each pass of each pane. */
+  #drawPart({ panes, size, shape, shading }: SplatFrame, round: number, part: Splats): void {
+    const pane = panes[Math.floor(round / passesOf(shape))];
+    const isFirstPass = round % passesOf(shape) === 0;
+    const depthOnly = shape === 'gaussian' && isFirstPass;
+    const pass = { view: pane.view, viewport: viewportOf(pane, size), shape, shading, depthOnly };
+    this.#framebuffer!.use(() => this.#drawer.draw(part, pass));
+    if (isFirstPass) this.#packedDepths?.use(() => this.#drawer.draw(part, { ...pass, packsDepth: true }));
   }
 
   #start(frame: SplatFrame): void {

@@ -23,8 +23,11 @@ export interface Overlays {
   picked?: PickedNode;
 }
 
-/** Cones reach this many radii, so that they stand clear of their splats. */
+/** Normal cones reach this many radii, so that they stand clear of their splats. */
 const CONE_LENGTH = 1.3;
+/** The sides of a sphere's circle. Only where there are few spheres are they large enough to need many. */
+const SIDES = { large: 64, small: 24 };
+const FEW_SPHERES = 16;
 
 /** The circle where lines of sight graze the sphere. */
 function addSphere(
@@ -40,7 +43,7 @@ function addSphere(
   lines.circle(lerp(center, eye, sine * sine), axis, radius * Math.sqrt(1 - sine * sine), color, sides);
 }
 
-function addCone(
+function addNormalCone(
   lines: Lines,
   { center, radius, normal, coneAngle }: NodeFacts,
   color: Rgba,
@@ -70,13 +73,13 @@ function addCone(
 
 export function outlineLines({ nodes, planes }: Outline, show: string, camera: Camera): Lines {
   const lines = new Lines();
-  const sides = nodes.length <= 16 ? 64 : 24;
+  const sides = nodes.length <= FEW_SPHERES ? SIDES.large : SIDES.small;
   for (const { corners, newest } of hasWord(show, 'planes') ? planes : []) {
     lines.loop(corners, faded(INK.purple, newest ? 1 : 0.4));
   }
   for (const node of nodes) {
     if (hasWord(show, 'spheres')) addSphere(lines, node, camera, INK.blue, sides);
-    if (hasWord(show, 'cones')) addCone(lines, node, INK.green, sides / 2);
+    if (hasWord(show, 'cones')) addNormalCone(lines, node, INK.green, sides / 2);
   }
   return lines;
 }
@@ -85,10 +88,10 @@ export function outlineLines({ nodes, planes }: Outline, show: string, camera: C
 export function pickLines(picked: PickedNode, camera: Camera): Lines {
   const lines = new Lines();
   picked.ancestors.forEach((ancestor, rank) => {
-    addSphere(lines, ancestor, camera, faded(INK.blue, 0.25 + 0.75 * 0.8 ** rank), 64);
+    addSphere(lines, ancestor, camera, faded(INK.blue, 0.25 + 0.75 * 0.8 ** rank), SIDES.large);
   });
-  addSphere(lines, picked, camera, INK.red, 64);
-  addCone(lines, picked, INK.green, 32);
+  addSphere(lines, picked, camera, INK.red, SIDES.large);
+  addNormalCone(lines, picked, INK.green, SIDES.large / 2);
   return lines;
 }
 

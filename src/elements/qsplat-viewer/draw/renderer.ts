@@ -11,7 +11,7 @@ import { SplatDrawer } from './splat-drawer.js';
 
 export interface SplatPicture extends Overlays {
   frame: SplatFrame;
-  /** A frame too slow for one frame. This many of its splats are drawn out of sight, ready for when it is shown. */
+  /** A frame that is too slow to draw at once. This many of its splats are drawn out of sight, ready for when it is shown. */
   next?: { frame: SplatFrame; draws: number };
 }
 

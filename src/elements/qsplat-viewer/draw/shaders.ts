@@ -12,11 +12,24 @@ export interface ShaderVariant {
 }
 
 /** Balls and discs have their own depth at each pixel, so they cut into their neighbours instead of covering them. */
-const isDeep = ({ shape, fragDepth }: ShaderVariant): boolean =>
+const writesOwnDepth = ({ shape, fragDepth }: ShaderVariant): boolean =>
   fragDepth && (shape === 'sphere' || shape === 'ellipse');
 
-const header = ({ shape, shading, quads, packsDepth }: ShaderVariant, deep: boolean): string => `
-${deep ? '#define DEEP' : ''}
+/**
+ * What the two shaders share. All is in eye space, and the varyings are constant over a splat:
+ *
+ * - `toCenter` is the unit vector to the centre, and in w the cotangent of the angle that the radius subtends.
+ * - `flattening` lies along the ellipse's minor axis. Adding the square of a place's dot product with it turns the
+ *   unit circle into the ellipse.
+ * - `surface` is the normal. Its w is a disc's plane offset, or for a ball how far its own roundness replaces the
+ *   normal in shading: not at all while it is tiny, so that a surface of small balls still looks like the surface.
+ * - `ball` is the distance to a ball's centre or the depth of a disc's, and the radius.
+ *
+ * The numbers in `lit` only set the look: a key light from the upper left, a headlight, a little sky and a highlight.
+ * Its square root stands in for the sRGB curve.
+ */
+const header = ({ shape, shading, quads, packsDepth }: ShaderVariant, ownDepth: boolean): string => `
+${ownDepth ? '#define OWN_DEPTH' : ''}
 #define ${shading.toUpperCase().replace('-', '_')}
 #define ${shape.toUpperCase()}
 ${quads ? '#define QUADS' : ''}
@@ -26,12 +39,12 @@ precision highp float;
 uniform vec4 viewport;
 uniform vec2 depthRange;
 uniform float focal;
-varying vec4 sight;
+varying vec4 toCenter;
 varying vec3 color;
 #ifdef FLATTENED
-varying vec3 squash;
+varying vec3 flattening;
 #endif
-#if defined(SPHERE) || defined(DEEP)
+#if defined(SPHERE) || defined(OWN_DEPTH)
 varying vec4 surface;
 varying vec2 ball;
 #endif
@@ -53,9 +66,12 @@ vec3 lit(vec3 albedo, vec3 normal) {
 #endif
 }`;
 
-/** Finds the rectangle that a sphere covers on screen, in eye space, where the eye looks along −z. */
-export const vertexShader = (variant: ShaderVariant): string => `${header(variant, isDeep(variant))}
-attribute vec4 sphere, plane;
+/**
+ * Finds the rectangle that a sphere covers on screen, in eye space, where the eye looks along −z. A sphere that reaches
+ * the plane of the eye may cover all of it. `disc` is the normal, from 0 to 1, and the thickness.
+ */
+export const vertexShader = (variant: ShaderVariant): string => `${header(variant, writesOwnDepth(variant))}
+attribute vec4 sphere, disc;
 attribute vec3 albedo;
 #ifdef QUADS
 attribute vec2 corner;
@@ -69,34 +85,34 @@ void main() {
   vec3 center = toEye * (sphere.xyz - eye);
   float depth = -center.z, range = length(center), pixel = max(depth, 0.0) / focal;
   float radius = max(sphere.w, MIN_RADIUS * pixel);
-  vec3 toward = center / range, normal = toEye * normalize(plane.xyz - 0.5);
+  vec3 toward = center / range, normal = toEye * normalize(disc.xyz - 0.5);
   float facing = dot(normal, toward);
   vec3 slant = normal - facing * toward;
   // The back of a surface is lit like a front. Splats just past a silhouette peep round it, and are shaded
   // like their neighbours before it.
   normal = normalize(slant * (1.0 - 2.0 * smoothstep(0.3, 0.7, facing)) - abs(facing) * toward);
-  sight = vec4(toward, sqrt(max(range * range - radius * radius, 0.0)) / radius);
+  toCenter = vec4(toward, sqrt(max(range * range - radius * radius, 0.0)) / radius);
 #ifdef SPHERE
   color = albedo;
   surface = vec4(normal, 0.8 * smoothstep(0.0, 14.0, radius / pixel));
   ball = vec2(range, radius);
 #else
   color = lit(albedo, normal);
-  #ifdef DEEP
+  #ifdef OWN_DEPTH
   surface = vec4(normal, dot(normal, center));
   ball = vec2(depth, radius);
   #endif
 #endif
 #ifdef FLATTENED
   // A disc as thick as its piece of surface, seen at a slant. A thin one would open holes at silhouettes.
-  float minor = clamp(abs(facing) + plane.w * length(slant), min(MIN_MINOR * pixel / radius, 1.0), 1.0);
-  squash = slant / max(length(slant), 1e-6) * sqrt(1.0 / (minor * minor) - 1.0);
+  float minor = clamp(abs(facing) + disc.w * length(slant), min(MIN_MINOR * pixel / radius, 1.0), 1.0);
+  flattening = slant / max(length(slant), 1e-6) * sqrt(1.0 / (minor * minor) - 1.0);
 #endif
 
   vec2 low = vec2(-1), high = vec2(1), toClip = 2.0 * focal / viewport.zw;
   if (depth > 1.001 * radius) {
-    float tangent = depth * depth - radius * radius;
-    vec2 middle = center.xy / tangent * depth, reach = radius / tangent * sqrt(center.xy * center.xy + tangent);
+    float squaredTangent = depth * depth - radius * radius;
+    vec2 middle = center.xy / squaredTangent * depth, reach = radius / squaredTangent * sqrt(center.xy * center.xy + squaredTangent);
     low = max(low, (middle - reach) * toClip);
     high = min(high, (middle + reach) * toClip);
   }
@@ -111,41 +127,44 @@ void main() {
 #endif
 }`;
 
-/** Tests each pixel's ray against the splat, which is exact at any distance and in any corner of the picture. */
+/**
+ * Tests each pixel's ray against the splat, which is exact at any distance and in any corner of the picture.
+ * A Gaussian's weight falls to 3% at its edge, and is a quarter at most, so that several can add up before a byte is full.
+ */
 export const fragmentShader = (variant: ShaderVariant): string => `${
-  isDeep(variant) ? '#extension GL_EXT_frag_depth : enable' : ''
-}${header(variant, isDeep(variant))}
+  writesOwnDepth(variant) ? '#extension GL_EXT_frag_depth : enable' : ''
+}${header(variant, writesOwnDepth(variant))}
 void main() {
   vec3 ray = vec3((gl_FragCoord.xy - viewport.xy - 0.5 * viewport.zw) / focal, -1);
-  float along = dot(ray, sight.xyz);
+  float along = dot(ray, toCenter.xyz);
   // Where the ray meets the splat's plane, with the sphere's outline at a distance of 1.
-  vec3 place = (ray / max(along, 1e-6) - sight.xyz) * sight.w;
+  vec3 place = (ray / max(along, 1e-6) - toCenter.xyz) * toCenter.w;
   float squared = dot(place, place);
 #ifdef SQUARE
   squared = max(abs(place.x), abs(place.y));
 #endif
 #ifdef FLATTENED
-  squared += dot(place, squash) * dot(place, squash);
+  squared += dot(place, flattening) * dot(place, flattening);
 #endif
   if (squared > 1.0) discard;
 #if defined(SPHERE)
   float bulge = sqrt(1.0 - squared);
-  gl_FragColor = vec4(lit(color, normalize(mix(surface.xyz, place - bulge * sight.xyz, surface.w))), 1);
-  #ifdef DEEP
+  gl_FragColor = vec4(lit(color, normalize(mix(surface.xyz, place - bulge * toCenter.xyz, surface.w))), 1);
+  #ifdef OWN_DEPTH
   gl_FragDepthEXT = 0.5 + 0.5 * clipDepth((ball.x - ball.y * bulge) * along / dot(ray, ray));
   #endif
 #elif defined(GAUSSIAN)
   gl_FragColor = vec4(color, 1) * 0.25 * exp(-3.5 * squared);
 #else
   gl_FragColor = vec4(color, 1);
-  #ifdef DEEP
+  #ifdef OWN_DEPTH
   // Each disc is bent back a little, so that among discs in one plane a pixel shows the nearest point.
   float onPlane = surface.w / min(dot(surface.xyz, ray), -1e-6);
   gl_FragDepthEXT = 0.5 + 0.5 * clipDepth(clamp(onPlane, ball.x - ball.y, ball.x + ball.y) + 0.8 * ball.y * squared);
   #endif
 #endif
 #ifdef PACKS_DEPTH
-  #ifdef DEEP
+  #ifdef OWN_DEPTH
   vec3 digits = fract(gl_FragDepthEXT * vec3(1, 255, 65025));
   #else
   vec3 digits = fract(gl_FragCoord.z * vec3(1, 255, 65025));

@@ -1,9 +1,10 @@
 import type { Buffer, DrawCommand, Regl } from 'regl';
+import { gather } from '../../../core/geometry/attributes.js';
 import { cameraBasis, focalLength, frustumPlanes, type View } from '../../../core/geometry/camera.js';
 import type { Shading } from '../../../core/geometry/sphere-tree.js';
-import type { Splats } from '../../../core/splat/splats.js';
-import { fromProps } from '../../figure/drawing/regl-props.js';
+import { LOOK, type Splats } from '../../../core/splat/splats.js';
 import type { Rectangle } from '../../figure/camera/camera-controls.js';
+import { fromProps } from '../../figure/drawing/regl-props.js';
 import type { Shape } from '../settings.js';
 import { fragmentShader, vertexShader, type ShaderVariant } from './shaders.js';
 
@@ -11,6 +12,12 @@ import { fragmentShader, vertexShader, type ShaderVariant } from './shaders.js';
 const LARGEST_POINT = 128;
 /** Gaussian splats blend with all that lies within this many radii behind the nearest. */
 const BLEND_DEPTH = 1.5;
+/**
+ * The size 2rf / z is too small for a sphere that is near the eye. So a point is taken to be 3 radii wide, and a
+ * splat whose radius is over a fifth of its depth is always a quad.
+ */
+const RADII_PER_POINT = 3;
+const MAX_POINT_RATIO = 0.2;
 
 export interface SplatPass {
   view: View;
@@ -47,7 +54,8 @@ export class SplatDrawer {
     // A sphere looks longest in a corner of the picture, by the secant of the angle to it.
     const stretch = Math.hypot(1, viewport.width / 2 / focal, viewport.height / 2 / focal);
     const pointLimit = Math.min(LARGEST_POINT, this.#regl.limits.pointSizeDims[1]);
-    const largeRatio = Math.min(0.2, pointLimit / (3 * focal * stretch));
+    /** Of radius to depth, above which a splat is a quad. */
+    const largeRatio = Math.min(MAX_POINT_RATIO, pointLimit / (RADII_PER_POINT * focal * stretch));
     const blends = shape === 'gaussian' && !depthOnly;
     const props = {
       box: viewport,
@@ -84,7 +92,7 @@ export class SplatDrawer {
     const look = (offset: number): object => ({
       buffer: this.#looks,
       normalized: true,
-      stride: 8,
+      stride: LOOK.bytes,
       offset,
       divisor,
     });
@@ -101,8 +109,8 @@ export class SplatDrawer {
       frag: fragmentShader(variant),
       attributes: {
         sphere: { buffer: this.#spheres, divisor },
-        plane: look(0),
-        albedo: look(4),
+        disc: look(LOOK.normal),
+        albedo: look(LOOK.color),
         ...(quads && { corner: [0, 0, 1, 0, 0, 1, 1, 1] }),
       },
       uniforms: fromProps(regl, 'viewport', 'depthRange', 'eye', 'toEye', 'focal', 'largeRatio', 'setBack'),
@@ -135,8 +143,6 @@ function largeSplats({ spheres, looks }: Splats, view: View, ratio: number): Spl
     }
     if (isWanted) large.push(at / 4);
   }
-  return {
-    spheres: new Float32Array(4 * large.length).map((_, at) => spheres[4 * large[at >> 2] + (at & 3)]),
-    looks: new Uint8Array(8 * large.length).map((_, at) => looks[8 * large[at >> 3] + (at & 7)]),
-  };
+  const indices = Uint32Array.from(large);
+  return { spheres: gather(spheres, indices, 4), looks: gather(looks, indices, LOOK.bytes) };
 }

@@ -2,19 +2,19 @@ import { delay, unlessAborted } from '../../../core/async.js';
 import { FigureError } from '../../../core/errors.js';
 import { changedFile } from '../../../core/splat/stream/page-reader.js';
 
-export interface Patience {
+export interface RetryPolicy {
   /** A request on which nothing arrives for this long has stalled. */
   stallMs: number;
   /** The pause before each further try. */
   retryMs: number[];
 }
 
-const PATIENCE: Patience = { stallMs: 10_000, retryMs: [250, 1000] };
+const RETRY_POLICY: RetryPolicy = { stallMs: 10_000, retryMs: [250, 1000] };
 /** The answers after which it is worth asking again. */
-const isPassing = (status: number): boolean => status >= 500 || status === 408 || status === 429;
+const isTransient = (status: number): boolean => status >= 500 || status === 408 || status === 429;
 
 /** A try that failed in a way that the next might not. */
-class Setback extends Error {}
+class TransientError extends Error {}
 
 /** A file on a server, read by HTTP ranges. */
 export class HttpRanges {
@@ -23,17 +23,17 @@ export class HttpRanges {
 
   readonly #url: URL;
   readonly #name: string;
-  readonly #patience: Patience;
+  readonly #policy: RetryPolicy;
   /** What the first answer said of the file. Across origins only `Last-Modified` shows, unless the server allows more. */
   #version: (string | undefined)[] | undefined;
   #size = Infinity;
   /** The tries with no answer yet. They may be queued for a connection, so they have not stalled while others arrive. */
   readonly #unanswered = new Set<StallWatch>();
 
-  constructor(url: URL, name: string, patience = PATIENCE) {
+  constructor(url: URL, name: string, policy = RETRY_POLICY) {
     this.#url = url;
     this.#name = name;
-    this.#patience = patience;
+    this.#policy = policy;
   }
 
   /**
@@ -68,7 +68,7 @@ export class HttpRanges {
     signal: AbortSignal,
     attempt: (watch: StallWatch) => Promise<Result>,
   ): Promise<Result> {
-    const { stallMs, retryMs } = this.#patience;
+    const { stallMs, retryMs } = this.#policy;
     for (let tries = 0; ; tries++) {
       const watch = new StallWatch(stallMs, signal, tries === retryMs.length);
       try {
@@ -76,7 +76,7 @@ export class HttpRanges {
       } catch (thrown) {
         signal.throwIfAborted();
         if (thrown instanceof FigureError) throw thrown;
-        const cause = thrown instanceof Setback ? thrown.message : 'the connection failed';
+        const cause = thrown instanceof TransientError ? thrown.message : 'the connection failed';
         if (watch.isLastTry) throw this.#failure(watch.signal.aborted ? 'the server stopped sending' : cause);
       } finally {
         watch.end();
@@ -94,9 +94,9 @@ export class HttpRanges {
       priority: 'low',
       signal: watch.signal,
     }).finally(() => this.#unanswered.delete(watch));
-    if (!isPassing(response.status)) return response;
+    if (!isTransient(response.status)) return response;
     void response.body?.cancel();
-    throw new Setback(answerOf(response));
+    throw new TransientError(answerOf(response));
   }
 
   async #receive(response: Response, start: number, end: number, watch: StallWatch): Promise<Uint8Array> {
@@ -104,7 +104,7 @@ export class HttpRanges {
       /^bytes (\d+)-\d+\/(\d+)/.exec(response.headers.get('Content-Range') ?? '') ?? [];
     this.#checkVersion(response, size);
     if (size) this.#size = Number(size);
-    if (Number(first) !== start) throw new Setback('the server sent the wrong range');
+    if (Number(first) !== start) throw new TransientError('the server sent the wrong range');
     const bytes = new Uint8Array(Math.min(end, this.#size) - start);
     const reader = response.body!.getReader();
     let length = 0;
@@ -112,13 +112,13 @@ export class HttpRanges {
       this.fetchedBytes += read.value.length;
       if (length + read.value.length > bytes.length) {
         void reader.cancel();
-        throw new Setback('the server sent the wrong range');
+        throw new TransientError('the server sent the wrong range');
       }
       bytes.set(read.value, length);
       length += read.value.length;
       for (const waiting of [watch, ...this.#unanswered]) waiting.restart();
     }
-    if (size && length < bytes.length) throw new Setback('the answer was cut short');
+    if (size && length < bytes.length) throw new TransientError('the answer was cut short');
     return bytes.subarray(0, length);
   }
 

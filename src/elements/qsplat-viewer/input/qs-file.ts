@@ -1,10 +1,11 @@
 import { FigureError } from '../../../core/errors.js';
 import type { ReadRange } from '../../../core/formats/qs/qs-index.js';
+import { progressOf } from '../../../core/slices.js';
 import { HEAD_BYTES, openQs, type OpenedQs } from '../../../core/splat/stream/open-qs.js';
 import type { TaskContext } from '../../figure/stages/stage.js';
 import type { HttpRanges } from './http-ranges.js';
 
-/** For saving a whole file. */
+/** To save a whole file, it is fetched in ranges of this size. */
 const COPIED_BYTES = 1 << 22;
 
 /** A `.qs` that has been opened. Its worker asks the page for the parts that it needs. */
@@ -58,7 +59,7 @@ export async function qsOfServer(
       parts.push(
         new Blob([(await server.read(start, start + COPIED_BYTES, signal)) as Uint8Array<ArrayBuffer>]),
       );
-      progress({ phase: 'fetch', fraction: (start + COPIED_BYTES) / size });
+      progress(progressOf('fetch', start + COPIED_BYTES, size));
     }
     return new Blob(parts);
   }

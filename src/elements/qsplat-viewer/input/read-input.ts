@@ -1,5 +1,5 @@
-import { QS_MAGIC } from '../../../core/formats/qs/qs-codes.js';
 import { startsLikeQs } from '../../../core/formats/qs/qs-index.js';
+import { QS_MAGIC } from '../../../core/formats/qs/qs-layout.js';
 import type { Mesh } from '../../../core/geometry/mesh.js';
 import { HEAD_BYTES } from '../../../core/splat/stream/open-qs.js';
 import { readMeshOrQs } from '../../figure/input-files/mesh-input.js';
@@ -15,7 +15,7 @@ import type { StageContext } from '../../figure/stages/stage.js';
 import { HttpRanges } from './http-ranges.js';
 import { qsOfBlob, qsOfServer, type QsFile } from './qs-file.js';
 
-/** An arriving file is shown again each time that it has grown by this much, so the time stays linear. */
+/** An arriving file is shown again each time that it has grown by this much, so the total time is linear in its size. */
 const GROWTH = 1.25;
 
 export type FileInput = { name: string; warnings: string[] } & ({ mesh: Mesh } | { qs: QsFile });

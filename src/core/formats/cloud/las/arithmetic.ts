@@ -16,18 +16,18 @@ export class SymbolModel {
   constructor(symbolCount: number) {
     this.starts = new Uint32Array(symbolCount);
     this.#counts = new Uint32Array(symbolCount).fill(1);
-    this.#share();
+    this.#updateStarts();
     this.#untilUpdate = this.#period = (symbolCount + 6) >> 1;
   }
 
   count(symbol: number): void {
     this.#counts[symbol]++;
     if (--this.#untilUpdate > 0) return;
-    this.#share();
+    this.#updateStarts();
     this.#untilUpdate = this.#period = Math.min((5 * this.#period) >> 2, 8 * (this.starts.length + 6));
   }
 
-  #share(): void {
+  #updateStarts(): void {
     const counts = this.#counts;
     const total = (): number => counts.reduce((sum, count) => sum + count);
     if (total() > 2 ** SYMBOL_BITS) counts.forEach((count, symbol) => (counts[symbol] = (count + 1) >> 1));

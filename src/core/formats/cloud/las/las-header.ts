@@ -27,6 +27,21 @@ const COLOR_PLACES = [0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30];
 /** The formats of LAS 1.4, which have a whole byte for the class, and which LASzip stores in layers. */
 export const isExtendedFormat = (pointFormat: number): boolean => pointFormat >= 6;
 
+/** Where the header's fields start. The box is given as the greatest and the least x, then y, then z. */
+const AT = {
+  major: 24,
+  minor: 25,
+  headerBytes: 94,
+  pointsStart: 96,
+  pointFormat: 104,
+  recordBytes: 105,
+  count: 107,
+  scale: 131,
+  offset: 155,
+  max: 179,
+  min: 187,
+  longCount: 247,
+};
 const SHORTEST_HEADER = 227;
 const LONGEST_HEADER = 375;
 const RECORD_HEADER_BYTES = 54;
@@ -50,7 +65,7 @@ export async function readLasHeader(file: RangedFile): Promise<LasHeader> {
   const bytes = await file.read(0, LONGEST_HEADER);
   if (bytes.length < SHORTEST_HEADER) throw cutShort(name, 'it ends inside its header');
   const view = viewOf(bytes);
-  const [major, minor, pointFormat] = [bytes[24], bytes[25], bytes[104] & FORMAT_BITS];
+  const [major, minor, pointFormat] = [bytes[AT.major], bytes[AT.minor], bytes[AT.pointFormat] & FORMAT_BITS];
   if (major !== 1 || pointFormat >= RECORD_BYTES.length) {
     throw new FigureError(
       'unsupported',
@@ -58,14 +73,14 @@ export async function readLasHeader(file: RangedFile): Promise<LasHeader> {
     );
   }
   const [headerBytes, pointsStart, recordBytes] = [
-    view.getUint16(94, true),
-    view.getUint32(96, true),
-    view.getUint16(105, true),
+    view.getUint16(AT.headerBytes, true),
+    view.getUint32(AT.pointsStart, true),
+    view.getUint16(AT.recordBytes, true),
   ];
   if (pointsStart > size) throw cutShort(name, 'it ends before its points');
   const triple = (at: number, step = 8): Vec3 =>
     [0, 1, 2].map((axis) => view.getFloat64(at + step * axis, true)) as Vec3;
-  const [scale, offset] = [triple(131), triple(155)];
+  const [scale, offset] = [triple(AT.scale), triple(AT.offset)];
   const isSound = scale.every(Boolean) && [...scale, ...offset].every(Number.isFinite);
   if (
     !isSound ||
@@ -74,16 +89,20 @@ export async function readLasHeader(file: RangedFile): Promise<LasHeader> {
     recordBytes < RECORD_BYTES[pointFormat]
   )
     throw formatError(name, 'its header is damaged. Download or export it again.');
-  const longCount = minor >= 4 && headerBytes >= LONGEST_HEADER ? Number(view.getBigUint64(247, true)) : 0;
+  const longCount =
+    minor >= 4 && headerBytes >= LONGEST_HEADER ? Number(view.getBigUint64(AT.longCount, true)) : 0;
   return {
     pointFormat,
     recordBytes,
     colorAt: COLOR_PLACES[pointFormat] || undefined,
-    count: longCount || view.getUint32(107, true),
+    count: longCount || view.getUint32(AT.count, true),
     pointsStart,
     scale,
     offset,
-    box: { min: triple(187, 16), max: triple(179, 16) },
-    laszip: bytes[104] === pointFormat ? undefined : await findLaszipRecord(file, headerBytes, pointsStart),
+    box: { min: triple(AT.min, 16), max: triple(AT.max, 16) },
+    laszip:
+      bytes[AT.pointFormat] === pointFormat
+        ? undefined
+        : await findLaszipRecord(file, headerBytes, pointsStart),
   };
 }

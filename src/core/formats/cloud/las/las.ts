@@ -5,9 +5,9 @@ import { cutShort } from '../../file-errors.js';
 import type { ParsedMesh } from '../../mesh/mesh-file.js';
 import { checkVertexCount } from '../../mesh/mesh-parts.js';
 import type { InputFile } from '../../source.js';
+import { degreesToMetres } from '../degrees.js';
 import { BATCH_POINTS, collectPoints, rangesOf } from '../point-stream.js';
-import type { PointBatch, PointStream, RangedFile, Share } from '../point-stream.js';
-import { degreesToMetres } from '../survey.js';
+import type { PointBatch, PointStream, RangedFile, Section } from '../point-stream.js';
 import { isExtendedFormat, readLasHeader, type LasHeader } from './las-header.js';
 import { lazRecords, listChunks, type Chunk } from './laz.js';
 
@@ -59,7 +59,7 @@ function readColors(
   return { colors, hasWideColors: shift > 0 };
 }
 
-const shareOf = (chunks: Chunk[], { index, count }: Share): Chunk[] =>
+const chunksIn = (chunks: Chunk[], { index, count }: Section): Chunk[] =>
   chunks.slice(
     Math.floor((chunks.length * index) / count),
     Math.floor((chunks.length * (index + 1)) / count),
@@ -72,11 +72,11 @@ export async function streamLas(file: RangedFile): Promise<PointStream> {
   if (!laszip && count > room)
     throw cutShort(file.name, `it holds ${room} of the ${count} points that its header declares`);
   const chunks = laszip && count > 0 ? await listChunks(file, header) : undefined;
-  const unwrapping = degreesToMetres(header.box);
+  const projection = degreesToMetres(header.box);
   async function* batchesOf(source: AsyncGenerator<Uint8Array>): AsyncGenerator<PointBatch> {
     for await (const records of source) {
       const points = { ...readPoints(records, header), ...readColors(records, header) };
-      unwrapping?.apply(points.positions);
+      projection?.apply(points.positions);
       yield points;
     }
   }
@@ -85,9 +85,9 @@ export async function streamLas(file: RangedFile): Promise<PointStream> {
     count,
     hasFaces: false,
     up: 'z',
-    warnings: unwrapping ? [unwrapping.warning] : [],
+    warnings: projection ? [projection.warning] : [],
     batches: () => batchesOf(chunks ? lazRecords(file, header, chunks) : lasRecords(file, header)),
-    batchesIn: chunks && ((share) => batchesOf(lazRecords(file, header, shareOf(chunks, share)))),
+    batchesIn: chunks && ((section) => batchesOf(lazRecords(file, header, chunksIn(chunks, section)))),
   };
 }
 

@@ -16,31 +16,34 @@ export interface Chunk {
 const FORMATS_WITHOUT_WAVEFORMS = [0, 1, 2, 3, 6, 7, 8];
 /** In COPC, each chunk has a count of its own. */
 const VARIABLE_CHUNKS = 0xffffffff;
+/** LASzip's record ends with a list of the items in a point: their type, size and version, of two bytes each. */
 const ITEMS_START = 34;
+const ITEM_BYTES = 6;
 /** Identical points still take some hundredths of a bit each. */
-const MOST_POINTS_PER_BYTE = 1000;
+const MAX_POINTS_PER_BYTE = 1000;
 /** The layers of point formats 6, 7 and 8. Each extra byte adds one. */
 const LAYER_COUNTS = [9, 10, 11];
 
 const damaged = (name: string): FigureError =>
   formatError(name, 'its compressed points are damaged. Download or export it again.');
 
-/** Returns the points in a chunk. */
-function checkMethod(name: string, { pointFormat, laszip }: LasHeader): number {
+/** Refuses a method that laz-perf lacks, and returns how many points a chunk has. */
+function readChunkSize(name: string, { pointFormat, laszip }: LasHeader): number {
   const refuse = (cause: string): never => {
     throw new FigureError(
       'unsupported',
       `${name} ${cause}. Unpack it to LAS, as "laszip -i FILE -olas" does.`,
     );
   };
-  if (laszip!.length < ITEMS_START + 6) throw damaged(name);
+  if (laszip!.length < ITEMS_START + ITEM_BYTES) throw damaged(name);
   const view = viewOf(laszip!);
   if (!FORMATS_WITHOUT_WAVEFORMS.includes(pointFormat))
     refuse(`holds compressed waveforms (point format ${pointFormat})`);
   // The number of the method and the version of each item in a record happen to agree.
   const expected = isExtendedFormat(pointFormat) ? 3 : 2;
   const versions = [view.getUint16(0, true)];
-  for (let at = ITEMS_START; at + 6 <= laszip!.length; at += 6) versions.push(view.getUint16(at + 4, true));
+  for (let at = ITEMS_START; at + ITEM_BYTES <= laszip!.length; at += ITEM_BYTES)
+    versions.push(view.getUint16(at + 4, true));
   const other = versions.find((version) => version !== expected);
   if (other !== undefined)
     refuse(`was compressed by a method of LASzip that is too ${other < expected ? 'old' : 'new'}`);
@@ -59,7 +62,7 @@ async function findTable(file: RangedFile, { pointsStart }: LasHeader): Promise<
 }
 
 export async function listChunks(file: RangedFile, header: LasHeader): Promise<Chunk[]> {
-  const chunkPoints = checkMethod(file.name, header);
+  const chunkPoints = readChunkSize(file.name, header);
   const tableStart = await findTable(file, header);
   const chunkCount = viewOf(await file.read(tableStart, tableStart + 8)).getUint32(4, true);
   if (chunkCount > tableStart) throw damaged(file.name);
@@ -70,6 +73,7 @@ export async function listChunks(file: RangedFile, header: LasHeader): Promise<C
   try {
     const next = integerSeries(table);
     for (let chunk = 0; chunk < chunkCount; chunk++) {
+      // The table's first series holds the counts of points, where they vary, and the second the sizes in bytes.
       const pointCount = chunkPoints === VARIABLE_CHUNKS ? next(0) : Math.min(chunkPoints, left);
       const start = end;
       end += next(1);
@@ -80,7 +84,7 @@ export async function listChunks(file: RangedFile, header: LasHeader): Promise<C
     throw cutShort(file.name, 'it ends inside its table of chunks');
   }
   const isSound = ({ start, end, pointCount }: Chunk): boolean =>
-    end - start > header.recordBytes && pointCount <= MOST_POINTS_PER_BYTE * (end - start);
+    end - start > header.recordBytes && pointCount <= MAX_POINTS_PER_BYTE * (end - start);
   if (left !== 0 || end > tableStart || !chunks.every(isSound)) throw damaged(file.name);
   return chunks;
 }

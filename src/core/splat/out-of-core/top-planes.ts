@@ -4,7 +4,7 @@ import { bisect, createBisector, type BisectionRule } from '../build/bisector.js
  * The first levels of bisection, chosen from a sample. They are always at the median, so that all the blocks are
  * about as large. Node k has the children 2k and 2k + 1, and the root is node 1.
  */
-export class TopCuts {
+export class TopPlanes {
   readonly blockCount: number;
 
   readonly #planes: Float64Array;
@@ -18,18 +18,18 @@ export class TopCuts {
     this.#tieShares = new Float64Array(this.blockCount);
     this.#tiesOwed = new Float64Array(this.blockCount);
     const bisector = createBisector(sample, { partition, split: 'median' });
-    const cut = (node: number, start: number, end: number): void => {
+    const split = (node: number, start: number, end: number): void => {
       if (node >= this.blockCount) return;
       const middle = bisect(bisector, start, end);
-      const heights = bisector.keys.subarray(start, end);
+      const heights = bisector.heights.subarray(start, end);
       const below = heights.reduce((count, height) => count + +(height < bisector.plane[3]), 0);
       const ties = heights.reduce((count, height) => count + +(height === bisector.plane[3]), 0);
       this.#planes.set(bisector.plane, 4 * node);
       this.#tieShares[node] = (middle - start - below) / (ties || 1);
-      cut(2 * node, start, middle);
-      cut(2 * node + 1, middle, end);
+      split(2 * node, start, middle);
+      split(2 * node + 1, middle, end);
     };
-    cut(1, 0, sample.length / 3);
+    split(1, 0, sample.length / 3);
   }
 
   /** The block of the next point. Millions of repeats of one point are dealt out among several. */
@@ -44,6 +44,7 @@ export class TopCuts {
     return node - this.blockCount;
   }
 
+  /** Error diffusion: the first child gets a point whenever it is owed a whole one. */
   #sideOfTie(node: number): number {
     this.#tiesOwed[node] += this.#tieShares[node];
     if (this.#tiesOwed[node] < 1) return 1;

@@ -4,28 +4,18 @@ import { areaNormal, writeUnit } from '../../geometry/normals.js';
 import { hasColor, surfaceColor } from '../../geometry/surface-color.js';
 import { seededRandom } from '../../random.js';
 import { toSrgbByte } from '../../srgb.js';
+import { isVisible } from '../leaves/cloud-surfels.js';
+import { stratified } from '../leaves/indices.js';
 
-/** Gaussian splats that are fainter than this are haze, which opaque splats would turn into clutter. */
-export const MIN_OPACITY = 0.05;
 /** Only so many triangles are looked at for each point of a sample, so that the time does not grow with the mesh. */
 const TRIANGLES_PER_POINT = 4;
-
-/** At most `count` of the numbers below `total`: one at random from each of as many equal runs. */
-export function stratified(total: number, count: number): Uint32Array {
-  const random = seededRandom(1);
-  const length = Math.min(total, count);
-  const startOf = (run: number): number => Math.floor((run * total) / length);
-  return new Uint32Array(length).map(
-    (_, run) => startOf(run) + Math.floor(random() * (startOf(run + 1) - startOf(run))),
-  );
-}
 
 /** A cloud of at most `count` points that stands for a model: spread evenly over its area, or over its points. */
 export function evenSample(mesh: Mesh, count: number): Mesh {
   if (mesh.triangles.length > 0) return sampleByArea(mesh, count);
   const { opacities } = mesh;
   const chosen = stratified(vertexCount(mesh), count);
-  const visible = opacities ? chosen.filter((point) => opacities[point] >= MIN_OPACITY) : chosen;
+  const visible = opacities ? chosen.filter((point) => isVisible(opacities[point])) : chosen;
   return { ...selectVertices(mesh, visible), triangles: new Uint32Array(0), up: mesh.up };
 }
 
@@ -48,9 +38,10 @@ function sampleByArea(mesh: Mesh, count: number): Mesh {
   for (let point = 0, rank = 0; point < count; point++) {
     while (areaSums[rank] < (area * (point + 0.5)) / count) rank++;
     const triangle = chosen[rank];
-    const reach = Math.sqrt(random());
-    const b1 = reach * random();
-    const b2 = reach - b1;
+    // The triangle widens in proportion to the distance from its first corner, so the root spreads the points evenly.
+    const fromCorner = Math.sqrt(random());
+    const b1 = fromCorner * random();
+    const b2 = fromCorner - b1;
     if (colors) surfaceColor(mesh, triangle, b1, b2, color);
     for (let axis = 0; axis < 3; axis++) {
       const first = positions[3 * triangles[3 * triangle] + axis];
