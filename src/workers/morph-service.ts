@@ -4,7 +4,7 @@ import type { UpAxis } from '../core/geometry/framing.js';
 import { triangleCount, type Mesh } from '../core/geometry/mesh.js';
 import { PRIMITIVES, sphere, standing } from '../core/geometry/primitives.js';
 import { drawGaussMap, type GaussMap } from '../core/morph/display/gauss-map.js';
-import { fit, gather, type Fitted, type Geometry } from '../core/morph/display/geometry.js';
+import { fit, gatherEnds, type Fitted, type Geometry } from '../core/morph/display/geometry.js';
 import { writeMorphAt, writeMorphGlb } from '../core/morph/display/export.js';
 import type { Matrix3 } from '../core/geometry/linear-map.js';
 import type { Morph } from '../core/morph/match.js';
@@ -62,7 +62,7 @@ export class MorphService {
       return solid === original ? undefined : { ...solid, ...fit(solid, original.box) };
     });
     const [start, end] = [a, b].map((original, side) =>
-      gather(result.morph.pairs, side, (simplified[side] ?? original).geometry.start),
+      gatherEnds(result.morph.pairs, side, (simplified[side] ?? original).geometry.start),
     );
     const warnings = [a, b].flatMap((original, side) =>
       simplified[side] ? simplifiedNote(original, simplified[side]) : [],

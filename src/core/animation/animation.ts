@@ -4,7 +4,7 @@ import type { Mesh } from '../geometry/mesh.js';
 import { clamp, lerp, type Vec3 } from '../geometry/vector.js';
 import type { PrimitiveName } from '../geometry/primitive-names.js';
 import { Path } from '../motion/path.js';
-import { compose, relativeTo, rotationOf, type Pose } from '../motion/pose.js';
+import { compose, numbersOf, relativeTo, type Pose } from '../motion/pose.js';
 
 export interface ImportedMesh {
   name: string;
@@ -47,7 +47,7 @@ export interface Animation {
   camera?: string;
   /** Whether that camera backs away wherever it would crop the motion. A close-up does not. */
   keepInView?: boolean;
-  /** The least that is framed when there is no camera. It is kept apart from the morphs, so that edits hold the view still. */
+  /** The framed box: the least that is in view when there is no camera. Edits leave it, and so the view, as it is. */
   frame?: Box;
 }
 
@@ -57,6 +57,9 @@ export const SAME_TIME = 1e-9;
 const SAME_PLACE = 1e-6;
 
 export const endOf = ({ start, duration }: MovingMorph): number => start + duration;
+
+/** That of the larger shape. */
+export const sizeOf = ({ from, to }: MovingMorph): number => Math.max(from.size, to.size);
 
 export const lengthOf = ({ morphs }: Animation): number => Math.max(0, ...morphs.map(endOf));
 
@@ -80,8 +83,6 @@ export function momentOf(morph: MovingMorph, t: number): Moment {
 }
 
 export const centerAt = ({ from, to, t }: Moment): Vec3 => lerp(from.O, to.O, t);
-
-const numbersOf = (pose: Pose): number[] => [...pose.O, ...rotationOf(pose)];
 
 /** Whether `later` starts with the very shape that `earlier` leaves, so that the two are one object. */
 export function continues(earlier: MovingMorph, later: MovingMorph): boolean {

@@ -6,7 +6,7 @@ import type { InputFile } from '../formats/source.js';
 import { boundingBox, type Box } from '../geometry/bounds.js';
 import { addScaled, distance } from '../geometry/vector.js';
 import { Path } from '../motion/path.js';
-import { poseSchema, rigidPose, vectorSchema } from '../motion/files/pose-check.js';
+import { poseSchema, rigidPose, vectorSchema } from '../motion/files/rigid-pose.js';
 import {
   filledSlots,
   isPoseJson,
@@ -26,7 +26,7 @@ export interface PoseDocument {
   duration?: number;
   /** Where the user has put the object, while it is off the path. */
   current?: Pose;
-  /** The box round the origins, and the object's size, as they were on opening: edits hold the view still. */
+  /** The box round the path, and the object's size, as they were on opening, so that edits hold the view still. */
   stage: Box & { size: number };
 }
 
@@ -35,6 +35,7 @@ const USUAL_SIZE = 1.25;
 const USUAL_SPREAD = { min: 3, max: 15 };
 /** Otherwise it is scaled so that this many of it span the origins. */
 const SIZES_PER_SPREAD = 5;
+/** The path swings out between its keys. More samples would only make its box slightly more exact. */
 const SAMPLES_PER_KEY = 8;
 
 /** A pose says nothing of size, so the object is made to suit the distances that it travels. */

@@ -18,32 +18,11 @@ export const transformPoint = (m: Affine, x: number, y: number, z: number): Vec3
   m[2] * x + m[6] * y + m[10] * z + m[14],
 ];
 
-export const translation = (x: number, y: number, z: number): Affine => [
-  ...IDENTITY.slice(0, 12),
-  x,
-  y,
-  z,
-  1,
-];
+// prettier-ignore
+export const translation = (x: number, y: number, z: number): Affine => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
 
-export const scaling = (x: number, y: number, z: number): Affine => [
-  x,
-  0,
-  0,
-  0,
-  0,
-  y,
-  0,
-  0,
-  0,
-  0,
-  z,
-  0,
-  0,
-  0,
-  0,
-  1,
-];
+// prettier-ignore
+export const scaling = (x: number, y: number, z: number): Affine => [x, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0, 0, 0, 0, 1];
 
 /** A right-handed turn about axis 0, 1 or 2. */
 export function rotation(axis: number, degrees: number): Affine {

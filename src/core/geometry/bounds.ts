@@ -10,10 +10,14 @@ export interface Sphere {
   radius: number;
 }
 
+export const emptyBox = (): Box => ({
+  min: [Infinity, Infinity, Infinity],
+  max: [-Infinity, -Infinity, -Infinity],
+});
+
 /** The axis-aligned box round packed xyz positions. */
 export function boundingBox(positions: ArrayLike<number>): Box {
-  const min: Vec3 = [Infinity, Infinity, Infinity];
-  const max: Vec3 = [-Infinity, -Infinity, -Infinity];
+  const { min, max } = emptyBox();
   for (let at = 0; at < positions.length; at += 3) {
     for (let axis = 0; axis < 3; axis++) {
       const value = positions[at + axis];
@@ -37,11 +41,6 @@ export const boxCorners = ({ min, max }: Box): Vec3[] =>
     (bits & 2 ? max : min)[1],
     (bits & 4 ? max : min)[2],
   ]);
-
-export const emptyBox = (): Box => ({
-  min: [Infinity, Infinity, Infinity],
-  max: [-Infinity, -Infinity, -Infinity],
-});
 
 /** Widens a box to hold one of some packed xyz positions. */
 export function growBox({ min, max }: Box, positions: ArrayLike<number>, vertex = 0): void {

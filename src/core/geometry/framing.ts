@@ -7,6 +7,13 @@ export type UpAxis = 'y' | 'z';
 export const UP_VECTORS: Record<UpAxis, Vec3> = { y: [0, 1, 0], z: [0, 0, 1] };
 export const DEFAULT_FOV = 30;
 
+/** In radii, so that the eye and the clipping planes stay just clear of a sphere. */
+const CLEARANCE = 1.05;
+/** As a share of the depth, so that near and far still differ in single precision round a tiny or distant model. */
+const MIN_DEPTH_RANGE = 1e-3;
+/** From inside the content, this still leaves a 24-bit depth buffer 12 bits at the far end. */
+const MAX_FAR_OVER_NEAR = 4000;
+
 export interface Framing {
   up?: UpAxis;
   /** Degrees to the right of the front view. The front is +z when y is up, and south (−y) when z is up. */
@@ -27,7 +34,7 @@ export function frameBox(box: Box, size: Size, framing: Framing = {}): Camera {
   const above = Math.sin(toRadians(elevation));
   const toEye: Vec3 = up === 'y' ? [side, above, front] : [side, -front, above];
   const { center, radius } = sphereAround(box);
-  const outside = addScaled(center, toEye, 1.05 * radius || 1);
+  const outside = addScaled(center, toEye, CLEARANCE * radius || 1);
   return backAway({ eye: outside, target: center, up: UP_VECTORS[up], fov }, boxCorners(box), size, fill);
 }
 
@@ -50,10 +57,9 @@ export function backAway(camera: Camera, points: Vec3[], size: Size, fill = 0.96
 /** A view whose depth range hugs `content`, which keeps the depth buffer precise at any scale. */
 export function viewOf(camera: Camera, { width, height }: Size, content: Sphere): View {
   const depth = dot(subtract(content.center, camera.eye), normalize(subtract(camera.target, camera.eye)));
-  const reach = Math.max(1.05 * content.radius, Math.abs(depth) * 1e-3) || 1;
+  const reach = Math.max(CLEARANCE * content.radius, MIN_DEPTH_RANGE * Math.abs(depth)) || 1;
   const far = Math.max(depth, 0) + reach;
-  // From inside the content, a ratio of 4,000 still leaves a 24-bit depth buffer 12 bits at the far end.
-  return { ...camera, width, height, near: Math.max(depth - reach, far / 4000), far };
+  return { ...camera, width, height, near: Math.max(depth - reach, far / MAX_FAR_OVER_NEAR), far };
 }
 
 export const translateCamera = <C extends Camera>(camera: C, offset: Vec3): C => ({

@@ -25,7 +25,8 @@ export interface GlobeLattice {
 
 /** Good to a millimetre across 1,000 km, and to a small part of a cell for a grid of the whole world. */
 const SIDE = 33;
-const NEWTON_STEPS = 6;
+/** Each step about doubles the digits that are right. If the last still moves by `SETTLED` cells, there is no such place. */
+const [NEWTON_STEPS, SETTLED] = [6, 0.01];
 
 function directionOf([longitude, latitude]: LonLat): Vec3 {
   const [around, up] = [toRadians(longitude), toRadians(latitude)];
@@ -79,6 +80,7 @@ function cellsFor(lattice: GlobeLattice, column: number, row: number, move: Vec3
   const slope = (dx: number, dy: number): Vec3 =>
     subtract(directionAt(lattice, column + dx, row + dy), directionAt(lattice, column - dx, row - dy));
   const [across, down] = [slope(0.5, 0), slope(0, 0.5)];
+  // Least squares, by the normal equations.
   const [aa, ad, dd, am, dm] = [
     dot(across, across),
     dot(across, down),
@@ -102,8 +104,8 @@ export function cellAt(lattice: GlobeLattice, place: LonLat): [column: number, r
     [column, row, moved] = [column + dx, row + dy, Math.hypot(dx, dy)];
   }
   const isInside = Math.min(column, row, lattice.columns - 1 - column, lattice.rows - 1 - row) >= -0.5;
-  const isNear = dot(wanted, directionAt(lattice, column, row)) > 0;
-  return isInside && isNear && moved < 0.01 ? [column, row] : undefined;
+  const isOnThisSide = dot(wanted, directionAt(lattice, column, row)) > 0;
+  return isInside && isOnThisSide && moved < SETTLED ? [column, row] : undefined;
 }
 
 /** The columns and rows, in proportion, that lead from the grid's centre along a bearing from true north. */

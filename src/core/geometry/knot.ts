@@ -1,4 +1,4 @@
-import { inSlices } from '../slices.js';
+import { forEachIndex } from '../slices.js';
 import type { Work } from '../work.js';
 import type { Mesh } from './mesh.js';
 import { addScaled, cross, lerp, normalize, subtract, type Vec3 } from './vector.js';
@@ -10,6 +10,7 @@ const STRANDS = 5;
 /** Whole numbers, so that the surface meets itself. */
 const STRAND_CROSSINGS = 24;
 const RIBS = 96;
+const VERTICES_PER_STEP = 4000;
 const GROOVE_COLOR: Vec3 = [168, 98, 56];
 const CREST_COLOR: Vec3 = [240, 208, 152];
 
@@ -33,7 +34,7 @@ export function* knotMesh(segments = 100): Work<Mesh> {
     const along = (TURN * ring) / rings;
     const center = trefoil(along);
     const tangent = normalize(subtract(trefoil(along + 1e-4), trefoil(along - 1e-4)));
-    // The knot never runs along z, so this frame turns smoothly and closes.
+    // The knot never runs along z, so these two axes turn smoothly and close.
     const side = normalize(cross(tangent, [0, 0, 1]));
     const top = cross(tangent, side);
     for (let segment = 0; segment < segments; segment++) {
@@ -42,12 +43,12 @@ export function* knotMesh(segments = 100): Work<Mesh> {
       const rib = Math.cos(RIBS * along + 2 * STRANDS * around);
       const radius = 0.5 + 0.17 * strand + 0.016 * strand * rib;
       const vertex = ring * segments + segment;
-      const outwards = addScaled(
+      const point = addScaled(
         addScaled(center, side, radius * Math.cos(around)),
         top,
         radius * Math.sin(around),
       );
-      positions.set(outwards, 3 * vertex);
+      positions.set(point, 3 * vertex);
       colors.set(lerp(GROOVE_COLOR, CREST_COLOR, strand), 3 * vertex);
       const beside = ring * segments + ((segment + 1) % segments);
       const [ahead, across] = [vertex, beside].map((index) => (index + segments) % (rings * segments));
@@ -55,9 +56,6 @@ export function* knotMesh(segments = 100): Work<Mesh> {
     }
   }
 
-  const addRings = (start: number, end: number): void => {
-    for (let ring = start; ring < end; ring++) addRing(ring);
-  };
-  yield* inSlices('generate', rings, addRings, Math.ceil(4000 / segments));
+  yield* forEachIndex('generate', rings, Math.ceil(VERTICES_PER_STEP / segments), addRing);
   return { positions, triangles, colors };
 }

@@ -106,6 +106,7 @@ type Slab = [number, number, number, number, number, number];
 
 /** The surface of a union of boxes, as one sheet. No two may meet along an edge alone. */
 function union(slabs: Slab[], warp = (point: Vec3): Vec3 => point): Mesh {
+  // The boxes' sides cut space into cells, and the surface is every wall between a solid cell and an empty one.
   const cuts = range(3).map((axis) =>
     [...new Set(slabs.flatMap((slab) => slab.slice(2 * axis, 2 * axis + 2)))].sort((a, b) => a - b),
   );
@@ -155,12 +156,14 @@ const table = (): Mesh => union([
 export const glider = (): Mesh => union(
   [
     [-0.5, 0.5, -0.07, 0.07, -0.07, 0.07],
+    // This box adds nothing but a cut, at which the nose begins to taper.
     [0.3, 0.5, -0.07, 0.07, -0.07, 0.07],
     [-0.04, 0.24, -0.02, 0.02, -0.5, 0.5],
     [-0.04, 0.24, -0.02, 0.16, 0.46, 0.5],
     [-0.5, -0.34, -0.02, 0.02, -0.22, 0.22],
     [-0.5, -0.34, 0, 0.3, -0.02, 0.02],
   ],
+  // Tapers the nose, and sweeps the wings and fins back: their leading edges twice as far as the trailing ones.
   ([x, y, z]) => {
     const taper = x === 0.5 ? 0.25 : 1;
     const sweep = 0.45 * (Math.max(0, Math.abs(z) - 0.07) + Math.max(0, y - 0.07));

@@ -2,19 +2,14 @@
  * The morph (1 − t)·A + t·B as one table of moving vertices, after Kaul and Rossignac's
  * "Solid-interpolating deformations: construction and animation of PIPs" (1991).
  */
-import { BORDER, buildCornerTable, type CornerTable } from '../geometry/corner-table.js';
+import type { CornerTable } from '../geometry/corner-table.js';
+import { IDENTITY, type Matrix3 } from '../geometry/linear-map.js';
 import { stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
-import { IDENTITY, type Matrix3 } from '../geometry/linear-map.js';
+import { isClosedSurface, roundingNoise } from './convexity.js';
 import { MAX_MORPH_TRIANGLES, type FindMatches } from './matches.js';
 import { NormalDiagram } from './normal-diagram.js';
-import {
-  MAX_PERTURBATION,
-  MIN_PERTURBATION,
-  obliqueAxis,
-  perturbed,
-  ROUNDING_ANGLE,
-} from './perturbation.js';
+import { GROWTH, MAX_PERTURBATION, MIN_PERTURBATION, obliqueAxis, perturbed } from './perturbation.js';
 import { searchMatches } from './search.js';
 import { buildTables, type MorphTables } from './tables.js';
 
@@ -30,27 +25,7 @@ export interface MatchOptions {
   maxTriangles?: number;
 }
 
-/** Each attempt moves the surface more, so the perturbation grows slowly, yet reaches its limit in a few tries. */
-const GROWTH = 3;
-
 const step = stepsOf('match', { diagrams: 0, search: 4, tables: 1, check: 0 });
-
-/** Euler's V − E + F = 2, where a closed triangle mesh has E = 3F / 2. */
-const isSphereLike = (vertices: number, triangles: number): boolean => vertices - triangles / 2 === 2;
-
-export const isConvex = ({ vertexCount, faceCount, maxReflexAngle }: NormalDiagram): boolean =>
-  maxReflexAngle < ROUNDING_ANGLE && isSphereLike(vertexCount, faceCount);
-
-/** The sharpest reflex bend in two shapes that are convex but for rounding. It is zero for any other pair. */
-const roundingNoise = (a: NormalDiagram, b: NormalDiagram): number =>
-  isConvex(a) && isConvex(b) ? Math.max(a.maxReflexAngle, b.maxReflexAngle) : 0;
-
-function* isClosedSurface({ pairs, triangles }: MorphTables): Work<boolean> {
-  if (!isSphereLike(pairs.length / 2, triangles.length / 3)) return false;
-  const positions = new Float64Array((3 * pairs.length) / 2);
-  const { table, nonManifold } = yield* buildCornerTable({ positions, triangles });
-  return nonManifold.length === 0 && !table.opposites.includes(BORDER);
-}
 
 /**
  * Matches two closed meshes, as `makeSolid` gives them. Time and memory follow the size of the result, which can
@@ -59,7 +34,8 @@ function* isClosedSurface({ pairs, triangles }: MorphTables): Work<boolean> {
 export function* matchSolids(a: CornerTable, b: CornerTable, options: MatchOptions = {}): Work<Morph> {
   const { rotation = IDENTITY, findMatches = searchMatches, maxTriangles = MAX_MORPH_TRIANGLES } = options;
   const diagramA = yield* step('diagrams', NormalDiagram.of(a, IDENTITY));
-  let first: Morph | undefined;
+  let leastPerturbed: Morph | undefined;
+  // One attempt is enough, unless there is noise from rounding.
   for (let attempt = 0, perturbation = MIN_PERTURBATION; perturbation <= MAX_PERTURBATION; attempt++) {
     const map = perturbed(rotation, obliqueAxis(attempt), perturbation);
     const diagramB = yield* step('diagrams', NormalDiagram.of(b, map));
@@ -72,9 +48,9 @@ export function* matchSolids(a: CornerTable, b: CornerTable, options: MatchOptio
     const matches = yield* step('search', findMatches(diagramA, diagramB, maxTriangles));
     const morph = { ...(yield* step('tables', buildTables(a, b, matches))), map };
     if (noise === 0 || (yield* step('check', isClosedSurface(morph)))) return morph;
-    first ??= morph;
+    leastPerturbed ??= morph;
     perturbation *= GROWTH;
   }
-  // No attempt closed, so the one that moves the surface least is kept.
-  return first!;
+  // No attempt gave a closed surface.
+  return leastPerturbed!;
 }

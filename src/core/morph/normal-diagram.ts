@@ -1,13 +1,14 @@
 /**
  * A shape's normal diagram is its image on the Gauss map, the sphere of directions. A face maps to a point, its
- * normal. An edge maps to the arc of directions along which it is a local maximum, and a vertex to the cone of
- * such directions. An edge is named by the corner that faces it, and runs from the next corner to the previous one.
+ * normal. An edge maps to the arc of directions along which it is a local maximum, and a vertex to the region of
+ * such directions. A reflex edge has an arc too, which points into the solid and so gives faces that lie inside
+ * the morph. An edge is named by the corner that faces it, and runs from the next corner to the previous one.
  */
 import { orient3d } from 'robust-predicates';
 import { next, previous, swing, triangleOf, type CornerTable } from '../geometry/corner-table.js';
+import type { Matrix3 } from '../geometry/linear-map.js';
 import { inSlices } from '../slices.js';
 import type { Work } from '../work.js';
-import type { Matrix3 } from '../geometry/linear-map.js';
 
 /** Bounds the rounding error of a product of three of our unit vectors, each good to about 8 ulp. */
 export const ROUNDING = 8e-15;
@@ -15,8 +16,12 @@ export const ROUNDING = 8e-15;
 /** Two sides whose angle has a smaller sine than this give an inaccurate normal, so another pair is tried. */
 const MIN_SINE = 0.1;
 
+/** No two unit vectors are further apart. A face with no area at all has this error. */
+const MAX_ERROR = 2;
+const ITEMS_PER_STEP = 1 << 14;
+
 const inRanges = (count: number, run: (start: number, end: number) => void): Work<void> =>
-  inSlices('normals', count, run, 1 << 14);
+  inSlices('normals', count, run, ITEMS_PER_STEP);
 
 export class NormalDiagram {
   readonly cornerCount: number;
@@ -24,14 +29,14 @@ export class NormalDiagram {
   readonly vertexCount: number;
   /** For each corner, the unit direction of the edge that it faces. */
   readonly directions: Float64Array;
-  /** For each face, its unit normal and then a bound on that normal's error. */
+  /** Four numbers for each face: its unit normal, and then a bound on that normal's error. */
   readonly normals: Float64Array;
   /** For each corner's edge, exactly: 1 if it is convex, −1 if reflex, 0 if flat. */
   readonly bends: Int8Array;
-  /** The edges that leave vertex v, in order round it, are those of `spokes[firstSpoke[v]…firstSpoke[v + 1]]`. */
+  /** The edges that leave vertex v, in order round it, are `spokes` from `firstSpoke[v]` up to `firstSpoke[v + 1]`. */
   readonly spokes: Uint32Array;
   readonly firstSpoke: Uint32Array;
-  /** The sine of the sharpest reflex bend, which for a slight one is its angle. It is zero only if there is none. */
+  /** The sharpest reflex bend, measured by its sine, and 1 from a right angle on. It is zero only if there is none. */
   maxReflexAngle = 0;
 
   /** The diagram of a closed mesh after a linear map that is a rotation, or very nearly one. */
@@ -98,7 +103,7 @@ export class NormalDiagram {
         normals[4 * face + 1] = y / length;
         normals[4 * face + 2] = z / length;
       }
-      normals[4 * face + 3] = Math.min(2, ROUNDING / sine);
+      normals[4 * face + 3] = Math.min(MAX_ERROR, ROUNDING / sine);
     }
   }
 
@@ -108,6 +113,7 @@ export class NormalDiagram {
     for (let corner = start; corner < end; corner++) {
       const opposite = opposites[corner];
       if (opposite < corner) continue;
+      // The offsets of the normals to the left and to the right of the edge.
       const l = 4 * triangleOf(corner);
       const r = 4 * triangleOf(opposite);
       // Of the angle from the left face's normal to the right one's, about the edge.
@@ -120,13 +126,14 @@ export class NormalDiagram {
         bends[corner] = bends[opposite] = 1;
         continue;
       }
-      const isAcute =
+      // The faces meet in a wedge of 90° or less, where the sine no longer grows with the bend.
+      const isSharp =
         normals[l] * normals[r] + normals[l + 1] * normals[r + 1] + normals[l + 2] * normals[r + 2] <= 0;
       // Two coplanar faces that lie back to back make a convex edge, not a flat one.
-      const bend = sine < -errorBound ? -1 : this.#exactBend(corner) || (isAcute ? 1 : 0);
+      const bend = sine < -errorBound ? -1 : this.#exactBend(corner) || (isSharp ? 1 : 0);
       bends[corner] = bends[opposite] = bend;
       if (bend < 0)
-        this.maxReflexAngle = Math.max(this.maxReflexAngle, isAcute ? 1 : Math.abs(sine), Number.EPSILON);
+        this.maxReflexAngle = Math.max(this.maxReflexAngle, isSharp ? 1 : Math.abs(sine), Number.EPSILON);
     }
   }
 

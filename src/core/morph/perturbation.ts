@@ -2,8 +2,8 @@
  * Parallel faces and edges tie under the matching rules. To settle the ties, B is matched as if turned a little about
  * an oblique axis. The exact predicate applies that turn without rounding, so a convex shape stays exactly convex.
  */
-import { addScaled, cross, normalize, vectorAt, type Vec3 } from '../geometry/vector.js';
 import type { Matrix3 } from '../geometry/linear-map.js';
+import { addScaled, cross, normalize, vectorAt, type Vec3 } from '../geometry/vector.js';
 
 /**
  * In radians. Features that are this near to parallel may be matched as if on the other side of it, which moves
@@ -15,6 +15,9 @@ export const MIN_PERTURBATION = 2 ** -34;
  * Six decimals can tilt a triangle by this much if it is a thousandth high.
  */
 export const ROUNDING_ANGLE = 1e-3;
+/** Each attempt moves the surface more, so the perturbation grows slowly, yet reaches its limit in a few tries. */
+export const GROWTH = 3;
+/** The noisiest convex pair starts at 3 × `ROUNDING_ANGLE`, and this leaves it a second attempt at 9 ×. */
 export const MAX_PERTURBATION = 10 * ROUNDING_ANGLE;
 
 /** Irrational, and another for each attempt, so that no model's edges are likely to lie along it. */

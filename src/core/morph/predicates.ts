@@ -34,11 +34,11 @@ export function isLocalMaximum(
  * That is so when their arcs cross on the Gauss map, where each arc lies on the great circle perpendicular to its edge.
  */
 export function edgeSense(a: NormalDiagram, cornerA: number, b: NormalDiagram, cornerB: number): number {
-  const sense = rises(a, triangleOf(cornerA), b, cornerB);
+  const risesAtLeft = rises(a, triangleOf(cornerA), b, cornerB);
   // A's arc crosses B's circle if B's edge rises along just one of the two normals that the arc joins.
-  if (rises(a, triangleOf(a.mesh.opposites[cornerA]), b, cornerB) === sense) return 0;
+  if (rises(a, triangleOf(a.mesh.opposites[cornerA]), b, cornerB) === risesAtLeft) return 0;
   // Likewise for B's arc. The circles meet twice, and only the opposite signs put both crossings at one point.
-  if (rises(b, triangleOf(cornerB), a, cornerA) === sense) return 0;
-  if (rises(b, triangleOf(b.mesh.opposites[cornerB]), a, cornerA) !== sense) return 0;
-  return sense ? 1 : -1;
+  if (rises(b, triangleOf(cornerB), a, cornerA) === risesAtLeft) return 0;
+  if (rises(b, triangleOf(b.mesh.opposites[cornerB]), a, cornerA) !== risesAtLeft) return 0;
+  return risesAtLeft ? 1 : -1;
 }

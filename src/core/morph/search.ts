@@ -1,13 +1,13 @@
 /** Finds the matches by trying only the features that are near each other on the Gauss map. */
 import { stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
-import { BoxTree } from './search/box-tree.js';
-import { findArcs, normalBoxes, type Arcs } from './search/diagram-boxes.js';
-import { forEachQuery, vertexTestCost } from './search/queries.js';
-import { Region } from './search/region.js';
 import { Matches } from './matches.js';
 import type { NormalDiagram } from './normal-diagram.js';
 import { edgeSense, isLocalMaximum } from './predicates.js';
+import { BoxTree } from './search/box-tree.js';
+import { boxWidth, findArcs, normalBoxes, type Arcs } from './search/diagram-boxes.js';
+import { forEachQuery, vertexTestCost } from './search/queries.js';
+import { Region } from './search/region.js';
 
 const step = stepsOf('match', { arcsA: 1, arcsB: 1, edges: 10, facesA: 4, facesB: 4 });
 const queryStep = stepsOf('match', { tree: 0, queries: 1 });
@@ -17,7 +17,7 @@ interface BoxedDiagram {
   arcs: Arcs;
 }
 
-/** Puts one shape's normals in a tree, and tests those that lie near each cone of the other shape. */
+/** Puts one shape's normals in a tree, and tests those that lie near the region of each vertex of the other shape. */
 function* matchFaces(
   faces: NormalDiagram,
   { diagram, arcs }: BoxedDiagram,
@@ -26,10 +26,10 @@ function* matchFaces(
 ): Work<void> {
   const tree = yield* queryStep('tree', BoxTree.over(normalBoxes(faces)));
   const { firstSpoke } = diagram;
-  const cone = new Region();
+  const region = new Region();
   yield* forEachQuery(diagram.vertexCount, matches, (vertex) => {
-    cone.setToCone(diagram, arcs, vertex);
-    const count = tree.search(cone);
+    region.setToVertex(diagram, arcs, vertex);
+    const count = tree.search(region);
     for (let at = 0; at < count; at++) {
       if (isLocalMaximum(faces, tree.found[at], diagram, vertex)) pairs.push(tree.found[at], vertex);
     }
@@ -39,9 +39,7 @@ function* matchFaces(
 
 function meanWidth({ boxes }: Arcs): number {
   let sum = 0;
-  for (let at = 0; at < boxes.length; at += 6) {
-    sum += boxes[at + 3] - boxes[at] + boxes[at + 4] - boxes[at + 1] + boxes[at + 5] - boxes[at + 2];
-  }
+  for (let at = 0; at < boxes.length; at += 6) sum += boxWidth(boxes, at);
   return sum / (boxes.length / 6);
 }
 

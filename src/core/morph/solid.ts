@@ -22,12 +22,12 @@ export interface Solid extends CornerTable {
 }
 
 /** The mesh as manifold surfaces that each wind one way, and how many edges had to be mended for that. */
-function* connect(mesh: Mesh, reach: number): Work<{ table: CornerTable; badEdges: number }> {
+function* connect(mesh: Mesh, seamWidth: number): Work<{ table: CornerTable; badEdges: number }> {
   let { table, nonManifold } = yield* buildCornerTable(mesh);
   // A mesh that is closed as it stands is not welded, since its parts may touch on purpose.
   const borders = borderCorners(table);
   if (borders.length > 0)
-    ({ table, nonManifold } = yield* buildCornerTable(yield* weldBorders(table, borders, reach)));
+    ({ table, nonManifold } = yield* buildCornerTable(yield* weldBorders(table, borders, seamWidth)));
   if (nonManifold.length > 0) table = yield* separateSheets(table, nonManifold);
   const { twisted } = yield* windAlike(table);
   return { table: yield* numberFans(table), badEdges: nonManifold.length + twisted };

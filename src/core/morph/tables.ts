@@ -13,9 +13,9 @@ export const FAMILIES = ['a', 'b', 'edges'] as const;
 export type Family = (typeof FAMILIES)[number];
 
 export interface MorphTables {
-  /** G: for each vertex, the vertex of A that it starts at and the vertex of B that it ends at. */
+  /** The G (geometry) table: for each vertex, the vertex of A that it starts at and the vertex of B that it ends at. */
   pairs: Uint32Array;
-  /** V: three vertices per triangle, counter-clockwise. The families follow one another, in their order. */
+  /** The V (vertex) table: three vertices per triangle, counter-clockwise. The families follow one another, in their order. */
   triangles: Uint32Array;
   /** Triangles in each family. */
   counts: Record<Family, number>;
@@ -27,7 +27,7 @@ const VERTICES_PER_TRIANGLE = 0.6;
 export function* buildTables(a: Mesh, b: Mesh, matches: Matches): Work<MorphTables> {
   const { facesA, facesB, edges, triangleCount } = matches;
   const counts = { a: facesA.length / 2, b: facesB.length / 2, edges: edges.length };
-  const numbers = new PairNumbers(Math.ceil(VERTICES_PER_TRIANGLE * triangleCount) + vertexCount(a) + 3);
+  const numbers = new PairNumbers(Math.ceil(VERTICES_PER_TRIANGLE * triangleCount) + vertexCount(a));
   const triangles = new Uint32Array(3 * triangleCount);
 
   const addFacesA = inSlices('tables', counts.a, (start, end) => {

@@ -3,6 +3,9 @@ import { alongLine, alongScrew, screwBetween, type Screw } from './screw.js';
 
 export const MOTIONS = ['screw', 'linear'] as const;
 
+/** In screws. A key's time, such as 3/7, may round to just short of the key, but by less than this. */
+const AT_KEY = 1e-12;
+
 export interface PathOptions {
   motion?: (typeof MOTIONS)[number];
   /** Go on from the last key back to the first. */
@@ -28,8 +31,7 @@ export class Path {
   /** Which screw holds t, and how far along it. */
   locate(t: number): { index: number; screw: Screw; fraction: number } {
     const scaled = t * this.screws.length;
-    // A key's time, such as 3/7, may round to just short of the key.
-    const place = Math.abs(scaled - Math.round(scaled)) < 1e-12 ? Math.round(scaled) : scaled;
+    const place = Math.abs(scaled - Math.round(scaled)) < AT_KEY ? Math.round(scaled) : scaled;
     const index = Math.min(Math.floor(place), this.screws.length - 1);
     return { index, screw: this.screws[index], fraction: place - index };
   }

@@ -50,6 +50,9 @@ export const relativeTo = (base: Pose, pose: Pose): Pose =>
 export const turned = (pose: Pose, axis: Vec3, radians: number): Pose =>
   mapAxes(pose, pose.O, (vector) => rotate(vector, axis, radians));
 
+/** O, U, V and W in turn: the twelve numbers of a pose. */
+export const numbersOf = (pose: Pose): number[] => [...pose.O, ...rotationOf(pose)];
+
 /** U, V and W in turn: the rotation as a column-major matrix. */
 export const rotationOf = ({ U, V, W }: Pose): number[] => [...U, ...V, ...W];
 
@@ -63,7 +66,7 @@ export const matrixOf = ({ O, U, V, W }: Pose, size = 1): number[] => [
 /** Each pass squares the error, so a typed pose needs only a few to reach the rounding of a double. */
 const [MAX_PASSES, CONVERGED] = [20, 1e-14];
 
-/** The nearest orthonormal frame, which favours none of the three axes (Newton's polar iteration). */
+/** The nearest orthonormal axes, favouring none of the three (Newton's polar iteration). */
 export function orthonormalized(pose: Pose): Pose {
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const { O, U, V, W } = pose;
@@ -83,11 +86,14 @@ export function poseFromAngles(O: Vec3, degrees: Vec3): Pose {
   return [U, V, W].reduce((pose, axis, at) => turned(pose, axis, toRadians(degrees[at])), poseAt(O));
 }
 
+/** A cosine below this is so near to rounding that the angles which it scales are lost. */
+const GIMBAL_LOCK = 1e-9;
+
 /** The inverse of `poseFromAngles`. */
 export function anglesOf({ U, V, W }: Pose): Vec3 {
   const cosineY = Math.hypot(U[0], U[1]);
   // Gimbal lock: with U along z, the first and last turns share an axis, so the last is taken as zero.
   const [x, z] =
-    cosineY > 1e-9 ? [Math.atan2(V[2], W[2]), Math.atan2(U[1], U[0])] : [Math.atan2(-W[1], V[1]), 0];
+    cosineY > GIMBAL_LOCK ? [Math.atan2(V[2], W[2]), Math.atan2(U[1], U[0])] : [Math.atan2(-W[1], V[1]), 0];
   return [x, Math.atan2(-U[2], cosineY), z].map(toDegrees) as Vec3;
 }

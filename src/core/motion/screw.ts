@@ -25,8 +25,10 @@ export interface Screw {
   slide: number;
 }
 
-/** Rounding alone leaves two equal frames, or a half turn, this far from exact. */
+/** Rounding alone leaves two equal orientations, or a half turn, this far from exact. */
 const ROUNDING = 1e-13;
+/** Far above rounding, and below 1/√3, which some component of a unit vector always reaches. */
+const CLEARLY_NOT_ZERO = 0.1;
 
 /**
  * A rotation's quaternion q = (x, y, z, w), up to sign. Sums of the matrix's entries give the table of products 4·q·qᵀ,
@@ -46,12 +48,12 @@ function quaternionOf({ U, V, W }: Pose): number[] {
 
 /** Whether q or −q turns the shorter way round. At half a turn, w = 0 and the first clearly non-zero component decides. */
 const shorterSense = ([x, y, z, w]: number[]): number =>
-  Math.sign(Math.abs(w) > ROUNDING ? w : [x, y, z].find((part) => Math.abs(part) > 0.1)!);
+  Math.sign(Math.abs(w) > ROUNDING ? w : [x, y, z].find((part) => Math.abs(part) > CLEARLY_NOT_ZERO)!);
 
-/** The rotation is taken in the start's own frame, so that not even a half turn depends on the world's axes. */
+/** The rotation is taken in the start's own coordinates, so that not even a half turn depends on the world's axes. */
 export function screwBetween(start: Pose, end: Pose): Screw {
   const [x, y, z, w] = quaternionOf(relativeTo(start, end));
-  // Its length is sin(θ/2), and |w| is cos(θ/2).
+  // The length of (x, y, z), and so of this vector, is sin(θ/2). And |w| is cos(θ/2).
   const axis = toWorldVector(start, scale([x, y, z], shorterSense([x, y, z, w])));
   const travel = subtract(end.O, start.O);
   const angle = length(axis) > ROUNDING ? 2 * Math.atan2(length(axis), Math.abs(w)) : 0;

@@ -8,6 +8,9 @@ import { INK } from '../figure/drawing/color.js';
 import { Lines } from '../figure/drawing/lines.js';
 import { stillItem, type Picture } from './scene.js';
 
+/** As a share of the picture's shorter side. */
+const RADIUS_IN_PICTURE = 0.38;
+
 /** A refused mesh by itself, with its offending edges in red. It stands where the camera is looking. */
 export function defectPicture({ mesh, edges }: MeshDefect): (camera: Camera, size: Size) => Picture {
   const { geometry, radius } = fit(mesh);
@@ -19,7 +22,7 @@ export function defectPicture({ mesh, edges }: MeshDefect): (camera: Camera, siz
   const points = Float32Array.from([...edges].flatMap((vertex) => vectorAt(geometry.start, vertex)));
   return (camera, size) => {
     const center = camera.target;
-    const pixels = 0.38 * Math.min(size.width, size.height);
+    const pixels = RADIUS_IN_PICTURE * Math.min(size.width, size.height);
     const reach = (pixels * distance(camera.eye, center)) / focalLength({ ...camera, ...size });
     const matrix = matrixOf(poseAt(center), reach / radius);
     const layer = {

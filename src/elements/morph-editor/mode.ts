@@ -33,6 +33,7 @@ export interface ModeHost {
   playback: Playback;
   versions: Versions;
   isShown(): boolean;
+  isEditable(): boolean;
   isDragging(): boolean;
   size(): Size;
   /** The element's source, or the last one before it if another mode has read that. */
@@ -44,6 +45,8 @@ export interface ModeHost {
     inputs(): Inputs | undefined;
     run(inputs: Inputs, context: TaskContext): Value | Promise<Value>;
   }): Stage<Value>;
+  /** Makes files that the user gave the element's source. */
+  openByUser(files: File[]): void;
   changed(): void;
   loaded(detail: LoadDetail): void;
   changeByUser(name: string, value: SettingValue): void;
@@ -51,7 +54,7 @@ export interface ModeHost {
   showVideoMenu(): void;
 }
 
-/** One of the element's three faces. Each keeps its state while another is shown. */
+/** One of the element's three modes. Each keeps its state while another is shown. */
 export interface Mode {
   readonly stats: Stats;
   /** How long playback takes unless `duration` says otherwise. */

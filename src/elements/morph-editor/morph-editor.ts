@@ -49,6 +49,7 @@ export class MorphEditor extends figureWith(settings)<Picture> {
 
   readonly #workers = this.workersIn(pool);
   readonly #modes = new Map<ModeName, Mode>();
+  /** The mode that has read each source. */
   readonly #readBy = new WeakMap<SourceChoice, ModeName>();
   readonly #states = this.attachInternals().states;
   readonly #defectPicture = memoize(defectPicture);
@@ -72,12 +73,12 @@ export class MorphEditor extends figureWith(settings)<Picture> {
     open: (version) => this.#openVersion(version),
     redraw: () => this.requestUpdate(),
   });
-  /** Until it is, the preset decides the mode. So the order in which the two are set makes no difference. */
+  /** Until `mode` is set, the preset decides it. So the order in which the two are set makes no difference. */
   #isModeChosen = false;
 
   constructor() {
     super();
-    // The editors look for themselves. The morph mode offers their work too, since a reload may come back to it.
+    // Each editor looks up its kept edits. The morph mode offers them too, since a reload may come back in it.
     this.stage({
       inputs: () => (this.mode === 'morph' && this.#isEditable ? [] : undefined),
       run: () => this.#versions.lookUp(),
@@ -231,6 +232,7 @@ export class MorphEditor extends figureWith(settings)<Picture> {
       workers: this.#workers,
       playback: this.#playback,
       versions: this.#versions,
+      isEditable: () => this.#isEditable,
       isDragging: () => this.input.dragging,
       isShown: () => this.mode === name,
       size: () => this.visibility.size,
@@ -247,6 +249,7 @@ export class MorphEditor extends figureWith(settings)<Picture> {
           inputs: () => (this.mode === name ? inputs() : undefined),
           run: (values, { signal, progress }) => run(values, { signal, progress }),
         }),
+      openByUser: (files) => super.openByUser(files),
       changed: () => this.changed(),
       loaded: (detail) => this.loaded(detail),
       changeByUser: (setting, value) => this.changeByUser(setting, value),

@@ -24,8 +24,8 @@ export class Playback implements ReactiveController {
   #isWanted = false;
   #isTicking = false;
   #hasAutoplayed = false;
-  /** Where playing starts, if not at `t`. Until someone sets `t`, that is only a telling first picture. */
-  #cue: number | undefined = 0;
+  /** Where playing starts, if not at `t`. The default `t` is only there to make a good first picture. */
+  #playFrom: number | undefined = 0;
   #direction = 1;
 
   constructor(element: MorphElement, parts: PlaybackParts) {
@@ -33,7 +33,7 @@ export class Playback implements ReactiveController {
     this.#parts = parts;
     element.addController(this);
     parts.settings.listen(({ name, previous }) => {
-      if (name === 't') this.#cue = undefined;
+      if (name === 't') this.#playFrom = undefined;
       if (name !== 'autoplay' || previous === element.autoplay) return;
       this.#hasAutoplayed = false;
       if (!element.autoplay) this.halt();
@@ -55,7 +55,7 @@ export class Playback implements ReactiveController {
   }
 
   start(): void {
-    this.#element.t = this.#cue ?? (this.#element.t === 1 && !this.bounces ? 0 : this.#element.t);
+    this.#element.t = this.#playFrom ?? (this.#element.t === 1 && !this.bounces ? 0 : this.#element.t);
     this.#isWanted = true;
     this.#parts.changed();
   }
@@ -66,12 +66,12 @@ export class Playback implements ReactiveController {
     this.#parts.changed();
   }
 
-  /** Stops, and goes to t on the user's behalf. Playing will start from `cue`, if there is one. */
-  seek(t: number, cue?: number): void {
+  /** Stops, and goes to t on the user's behalf. Playing will start from `playFrom`, if there is one. */
+  seek(t: number, playFrom?: number): void {
     this.halt();
     if (t !== this.#element.t) this.#parts.changeByUser('t', t);
     else this.#element.t = t;
-    this.#cue = cue;
+    this.#playFrom = playFrom;
   }
 
   advance(seconds: number): void {

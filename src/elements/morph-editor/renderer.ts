@@ -11,6 +11,10 @@ import type { Floor, Item, Layer, Picture } from './scene.js';
 import * as shaders from './shaders.js';
 
 const OVER = { enable: true, func: { src: 'one', dst: 'one minus src alpha' } } as const;
+/** As a share of the distance from the eye, so that the floor fills the same part of the picture at any zoom. */
+const FLOOR_RADIUS = 0.55;
+/** In steps of polygon offset. The three families take 0, 1 and 2. */
+const [DECAL_OFFSET, GHOST_OFFSET] = [-1, 3];
 const SHADOW: Rgba = [0, 0, 0, 0.2];
 const GHOST_SHADOW: Rgba = [0, 0, 0, 0.08];
 
@@ -103,13 +107,8 @@ export class MorphRenderer implements Renderer<Picture> {
   draw({ view, layers, floor, held = [] }: Picture, frame: Frame): void {
     for (const geometry of held) this.#buffersOf(geometry);
     const toEye = viewMatrix(view);
-    if (floor)
-      this.#drawFloor(
-        floor,
-        view,
-        layers.flatMap(({ items }) => items),
-        frame,
-      );
+    const items = layers.flatMap((layer) => layer.items);
+    if (floor) this.#drawFloor(floor, view, items, frame);
     let strokes = 0;
     for (const layer of layers) {
       const projection = shiftedProjection(view, layer.shift);
@@ -127,6 +126,10 @@ export class MorphRenderer implements Renderer<Picture> {
           this.#dots({ point: this.#upload(points), count, color, diameter, transform, depthTest: !onTop });
       }
     }
+    this.#freeUnused();
+  }
+
+  #freeUnused(): void {
     for (const [array, buffer] of this.#uploaded) {
       if (this.#used.has(array)) continue;
       buffer.destroy();
@@ -157,7 +160,7 @@ export class MorphRenderer implements Renderer<Picture> {
     const { up, height, cell } = floor;
     const [projection, toEye] = [projectionMatrix(view), viewMatrix(view)];
     const center = addScaled(view.target, up, height - dot(view.target, up));
-    const radius = 0.55 * distance(view.eye, center);
+    const radius = FLOOR_RADIUS * distance(view.eye, center);
     const axes = [perpendicular(up), cross(up, perpendicular(up))];
     const placement = [...[...axes, up].flatMap((axis) => [...scale(axis, radius), 0]), ...center, 1];
     const phase = axes.map((axis) => (dot(center, axis) / cell) % 1);
@@ -180,14 +183,14 @@ export class MorphRenderer implements Renderer<Picture> {
   }
 
   #drawItems({ items }: Layer, projection: number[], toEye: number[]): void {
-    const draw = (item: Item, depth: number, props: object): void =>
+    const draw = (item: Item, steps: number, props: object): void =>
       this.#surface({
         ...this.#propsOf(item, projection, toEye),
         color: item.colors[0],
         cull: true,
         writes: true,
         paints: [true, true, true, true],
-        depthOffset: { factor: depth / 2, units: 16 * depth },
+        depthOffset: { factor: steps / 2, units: 16 * steps },
         ...props,
       });
 
@@ -202,7 +205,8 @@ export class MorphRenderer implements Renderer<Picture> {
       sizes.forEach((size, family) => {
         // Families overlap in one plane on non-convex pairs. Each lies a little behind the last, so none flickers.
         const color = colors[family];
-        if (color && size > 0) draw(item, role ? -1 : family, { color, cull, offset, count: 3 * size });
+        if (color && size > 0)
+          draw(item, role ? DECAL_OFFSET : family, { color, cull, offset, count: 3 * size });
         offset += 3 * size;
       });
     }
@@ -212,8 +216,8 @@ export class MorphRenderer implements Renderer<Picture> {
     for (const ghost of items
       .filter(({ role }) => role === 'ghost')
       .sort((a, b) => depthOf(a) - depthOf(b))) {
-      draw(ghost, 3, { paints: [false, false, false, false] });
-      draw(ghost, 3, { writes: false });
+      draw(ghost, GHOST_OFFSET, { paints: [false, false, false, false] });
+      draw(ghost, GHOST_OFFSET, { writes: false });
     }
   }
 }

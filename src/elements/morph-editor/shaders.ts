@@ -1,6 +1,6 @@
 /**
  * The morph itself: each vertex carries both its ends, so a change of t uploads nothing.
- * What `isFlat` on the floor is drawn first, and must not be cut by the depth range.
+ * `isFlat` marks a shadow on the floor, which is drawn first and must not be cut by the depth range.
  */
 export const morphVertex = `
 precision highp float;

@@ -13,7 +13,7 @@ export const editorStyles = css`
     flex: none;
     grid-auto-rows: max-content;
     gap: 4px;
-    /* In a low frame it scrolls, and leaves the picture the larger half. */
+    /* In a low figure it scrolls, and leaves the picture the larger half. */
     max-height: 48cqh;
     overflow: hidden auto;
     scrollbar-width: thin;

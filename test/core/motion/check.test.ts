@@ -65,9 +65,9 @@ describe('a single mistake', () => {
     for (const keys of SCENES) expect(codesOf(keys, { bug })[0]).toBe(code);
   });
 
-  it('explains the NaN of two keys with one frame, and gives its line', () => {
+  it('explains the NaN of two keys with one orientation, and gives its line', () => {
     const [finding] = check(SLIDE, `25\n${motionProgram(SLIDE, { bug: 'no special case' })}`).findings;
     expect(finding).toMatchObject({ code: 'not-a-number', where: { pose: 0, line: 2 } });
-    expect(finding.message).toContain('same frame');
+    expect(finding.message).toContain('same orientation');
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { skewOf } from '../../../src/core/motion/check/check-motion.js';
+import { skewOf } from '../../../src/core/motion/check/differences.js';
 import { readPoses, writePoses } from '../../../src/core/motion/files/pose-file.js';
 import { poseAt } from '../../../src/core/motion/pose.js';
 import { seededRandom } from '../../../src/core/random.js';

@@ -1,6 +1,6 @@
 import { g, inner, minus, norm, outer, plus, rodrigues, times, unit } from './vectors.js';
 
-/** The screw from the differences of the frames, as in Kim and Rossignac's "Screw motions". */
+/** The screw from the differences of the axes, as in Kim and Rossignac's "Screw motions". */
 function between(from, to, t, bug) {
   const names = ['U', 'V', 'W'];
   const blend = (name) => plus(times(from[name], 1 - t), times(to[name], t));
@@ -26,10 +26,10 @@ function between(from, to, t, bug) {
     bug === 'straight'
       ? blend('O')
       : plus(moved, times(axis, t * ({ 'no slide': 0, 'slides back': -slide }[bug] ?? slide)));
-  const frame = names.map((name) =>
+  const axes = names.map((name) =>
     bug === 'blends axes' ? unit(blend(name)) : rodrigues(from[name], axis, turn),
   );
-  return [O, ...(bug === 'rows' ? [0, 1, 2].map((at) => frame.map((vector) => vector[at])) : frame)];
+  return [O, ...(bug === 'rows' ? [0, 1, 2].map((at) => axes.map((vector) => vector[at])) : axes)];
 }
 
 export function motionProgram(

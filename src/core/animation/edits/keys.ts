@@ -12,10 +12,15 @@ import {
 } from '../../geometry/vector.js';
 import { Path } from '../../motion/path.js';
 import { turned, type Pose } from '../../motion/pose.js';
-import type { MorphEnd, MovingMorph } from '../animation.js';
+import { sizeOf, type MorphEnd, type MovingMorph } from '../animation.js';
 
 /** What can be placed: a key by its index, the first being A's start, or B. */
 export type PoseId = number | 'to';
+
+/** Points nearer than this are one but for rounding. */
+const SAME_POINT = 1e-9;
+/** In sizes of the shape. A smaller loop is hard to tell from a spin on the spot, and a larger one needs more room. */
+const LOOP_RADIUS = 0.9;
 
 export const poseOf = (morph: MovingMorph, poseId: PoseId): Pose =>
   poseId === 'to' ? morph.placement : morph.keys[poseId];
@@ -25,7 +30,7 @@ export const shapeAt = (morph: MovingMorph, poseId: PoseId): MorphEnd =>
 
 /** Whether this is a last key that has not been moved away from B. */
 export const standsAtB = ({ keys, placement }: MovingMorph, poseId: PoseId): boolean =>
-  poseId === keys.length - 1 && poseId > 0 && distance(keys[poseId].O, placement.O) < 1e-9;
+  poseId === keys.length - 1 && poseId > 0 && distance(keys[poseId].O, placement.O) < SAME_POINT;
 
 /** A last key that stands at B moves with it, so that the motion still carries the shape all the way. */
 export function withPose(morph: MovingMorph, poseId: PoseId, pose: Pose): MovingMorph {
@@ -50,13 +55,14 @@ export function insertKey(morph: MovingMorph, near: PoseId): { morph: MovingMorp
 
 /** Inserts three keys next to another pose, which loop the loop on the way to the next key. The index is the top one's. */
 export function insertLoop(morph: MovingMorph, near: PoseId): { morph: MovingMorph; index: number } {
+  // A loop needs a key on either side, and stands over the pose half-way between them.
   const { keys } = morph.keys.length > 1 ? morph : insertKey(morph, near).morph;
   const { morph: withMiddle, index } = insertKey({ ...morph, keys }, near);
   const middle = withMiddle.keys[index];
   const up: Vec3 = [0, 1, 0];
   const across = cross(subtract(keys[index].O, keys[index - 1].O), up);
-  const axis: Vec3 = length(across) > 1e-9 ? normalize(across) : [0, 0, 1];
-  const radius = 0.9 * Math.max(morph.from.size, morph.to.size);
+  const axis: Vec3 = length(across) > SAME_POINT ? normalize(across) : [0, 0, 1];
+  const radius = LOOP_RADIUS * sizeOf(morph);
   // The screw into the loop turns by 45°, so it sets off 22.5° below its chord. A chord that climbs 1 in 2 is
   // steeper than that, which keeps the shape off the floor.
   const run = distance(keys[index].O, middle.O) + Math.SQRT1_2 * radius;

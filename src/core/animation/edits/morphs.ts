@@ -1,8 +1,11 @@
 /** New morphs, and edits to the list of them. Each edit returns a new document, and leaves the old one as it was. */
 import { add, type Vec3 } from '../../geometry/vector.js';
 import { poseAt, type Pose } from '../../motion/pose.js';
-import { endOf, lengthOf, type Animation, type MovingMorph } from '../animation.js';
+import { endOf, lengthOf, sizeOf, type Animation, type MovingMorph } from '../animation.js';
 import { ANIMATION_LIMITS } from '../limits.js';
+
+/** How far a new morph travels, and how far behind a copy stands, in sizes of the shape. Above 1, shapes stand clear. */
+const [STRIDE, COPY_OFFSET] = [2, 1.5];
 
 let lastId = 0;
 export const newMorphId = (): number => ++lastId;
@@ -26,7 +29,7 @@ export function firstMorph(): MovingMorph {
 /** Goes on from where `earlier` ends, and back across the floor as its first shape. */
 export function morphAfter(earlier: MovingMorph): MovingMorph {
   const [x, , z] = earlier.placement.O;
-  const stride = 2 * Math.max(earlier.from.size, earlier.to.size);
+  const stride = STRIDE * sizeOf(earlier);
   const placement: Pose = {
     ...earlier.keys[0],
     O: [x > 0 ? x - stride : x + stride, earlier.keys[0].O[1], z],
@@ -44,7 +47,7 @@ export function morphAfter(earlier: MovingMorph): MovingMorph {
 
 /** A copy that stands just behind the original, where both can be seen. */
 export function copyOf(morph: MovingMorph): MovingMorph {
-  const offset: Vec3 = [0, 0, -1.5 * Math.max(morph.from.size, morph.to.size)];
+  const offset: Vec3 = [0, 0, -COPY_OFFSET * sizeOf(morph)];
   const keys = morph.keys.map((key) => shifted(key, offset));
   return { ...morph, id: newMorphId(), keys, placement: shifted(morph.placement, offset) };
 }

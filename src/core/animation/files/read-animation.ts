@@ -5,7 +5,7 @@ import { between } from '../../formats/schemas.js';
 import type { InputFile } from '../../formats/source.js';
 import { CAMERA_SYNTAX, parseCamera } from '../../geometry/camera-text.js';
 import { PRIMITIVE_NAMES } from '../../geometry/primitive-names.js';
-import { LARGEST_COORDINATE, poseSchema, rigidPose, vectorSchema } from '../../motion/files/pose-check.js';
+import { LARGEST_COORDINATE, poseSchema, rigidPose, vectorSchema } from '../../motion/files/rigid-pose.js';
 import { SIDES, type Animation, type ImportedMesh, type MorphEnd } from '../animation.js';
 import { ANIMATION_LIMITS } from '../limits.js';
 import { ANIMATION_FORMAT } from './write-animation.js';

@@ -1,7 +1,8 @@
 import { boundingBox, type Box, type Sphere } from '../../geometry/bounds.js';
 import { addScaled, type Vec3 } from '../../geometry/vector.js';
-import { centerAt, momentOf, type Animation, type MovingMorph, type Shape } from '../animation.js';
+import { centerAt, momentOf, sizeOf, type Animation, type MovingMorph, type Shape } from '../animation.js';
 
+/** A screw turns by half a turn at most, so its trail bends by at most about 11° at each point. */
 const POINTS_PER_KEY = 16;
 const trails = new WeakMap<MovingMorph, Vec3[]>();
 
@@ -28,7 +29,7 @@ export const spheresOf = ({ morphs }: Animation, radiusOf: (shape: Shape) => num
 /** A box round every trail and key that reaches down to the floor. Margins are in multiples of the shapes' size. */
 export function animationBounds({ morphs }: Animation, margin: number, marginBelow = 0): Box {
   const points = morphs.flatMap((morph) => {
-    const size = Math.max(morph.from.size, morph.to.size);
+    const size = sizeOf(morph);
     const { min, max } = boundingBox([...trailOf(morph), ...morph.keys.map(({ O }) => O)].flat());
     const [low, high] = [addScaled(min, [1, 1, 1], -margin * size), addScaled(max, [1, 1, 1], margin * size)];
     return [...low.with(1, Math.min(0, min[1] - marginBelow * size)), ...high];
@@ -38,10 +39,10 @@ export function animationBounds({ morphs }: Animation, margin: number, marginBel
 }
 
 /** A little under half a shape, since `frameMotion` backs away if that crops anything. */
-const FRAME_MARGIN = 0.4;
+const FRAMED_MARGIN = 0.4;
 
-/** Gives a document that has no `frame` one round its present motion, so that later edits leave the view still. */
-export const withFrame = (animation: Animation): Animation => ({
+/** Gives a document that has no framed box one round its present motion, so that later edits leave the view still. */
+export const withFramedBox = (animation: Animation): Animation => ({
   ...animation,
-  frame: animation.frame ?? animationBounds(animation, FRAME_MARGIN),
+  frame: animation.frame ?? animationBounds(animation, FRAMED_MARGIN),
 });

@@ -3,6 +3,7 @@ import type { FigureError } from '../../errors.js';
 import { formatError, quote } from '../file-errors.js';
 import { parseNumber } from '../text.js';
 
+/** Thousands in groups, as in 1,234,567.8 or 1 234,5. The first capture is the mark between them. */
 const GROUPED = /^[+−-]?[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?$/;
 /** One thousand and five, or one and a bit. */
 export const AMBIGUOUS = /^[+−-]?[1-9]\d{0,2}[.,]\d{3}$/;

@@ -19,25 +19,26 @@ export interface Sheet {
 }
 
 /** For each cell in a row of data, whether it holds words. */
-type Shape = boolean[];
+type RowPattern = boolean[];
 
-const SAMPLED_CELLS = 2000;
+/** The pattern is taken from about so many cells. A long line counts for few, so that twenty lines are always read. */
+const [SAMPLED_CELLS, CELLS_PER_LINE] = [2000, 100];
 const UNITS_LINE = /^[\s,;"]*[([]?(m|ft|deg\w*|units?)\b/i;
 
 const filledLength = (cells: string[]): number => cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 
-/** The commonest shape among the first lines with numbers in them. */
-function findShape(table: Table): Shape {
+/** The commonest pattern among the first lines with numbers in them. */
+function findPattern(table: Table): RowPattern {
   const counts = new Map<string, number>();
   let commonest = '';
   let sampled = 0;
   for (const line of table.lines()) {
     const cells = table.cells(line);
     if (cells.filter(isNumber).length < 2) continue;
-    const shape = cells.map((cell) => (isLabel(cell) ? 'a' : '0')).join('');
-    counts.set(shape, (counts.get(shape) ?? 0) + 1);
-    if (counts.get(shape)! > (counts.get(commonest) ?? 0)) commonest = shape;
-    sampled += Math.min(cells.length, 100);
+    const pattern = cells.map((cell) => (isLabel(cell) ? 'a' : '0')).join('');
+    counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+    if (counts.get(pattern)! > (counts.get(commonest) ?? 0)) commonest = pattern;
+    sampled += Math.min(cells.length, CELLS_PER_LINE);
     if (sampled > SAMPLED_CELLS) break;
   }
   if (commonest) return [...commonest].map((mark) => mark === 'a');
@@ -46,19 +47,19 @@ function findShape(table: Table): Shape {
 }
 
 /** Whether a line is the first row of data. One with a slip in it is, so that it is reported and not skipped. */
-function startsData(cells: string[], shape: Shape): boolean {
-  const numeric = cells.filter((_, column) => !shape[column]);
+function startsData(cells: string[], pattern: RowPattern): boolean {
+  const numeric = cells.filter((_, column) => !pattern[column]);
   const [numbers, words] = [numeric.filter(isNumber).length, numeric.filter(isLabel).length];
-  const isWhole = cells.length === shape.length;
+  const isWhole = cells.length === pattern.length;
   // Between spaces, a stray word makes a cell of its own. A title seldom holds a whole row of fractions.
   const fractions = cells.filter((cell) => isNumber(cell) && /[.,]/.test(cell)).length;
   if (words > 0) return (isWhole && numbers > words) || (words === 1 && fractions > 2);
   return numbers > 1 || (isWhole && filledLength(cells) === cells.length && !numeric.includes('-'));
 }
 
-function isFootnote(cells: string[], shape: Shape): boolean {
+function isFootnote(cells: string[], pattern: RowPattern): boolean {
   const numbers = cells.filter(isNumber).length;
-  const fitsData = shape[0] || cells.length === shape.length;
+  const fitsData = pattern[0] || cells.length === pattern.length;
   return isLabel(cells[0]) && numbers < (fitsData ? 1 : 3);
 }
 
@@ -71,11 +72,11 @@ function namesIn(table: Table, line: Line, length: number): string[] | undefined
   );
 }
 
-function findStart(table: Table, shape: Shape): { first: Line; heading?: Line; names?: string[] } {
+function findStart(table: Table, pattern: RowPattern): { first: Line; heading?: Line; names?: string[] } {
   let above: { heading: Line; names: string[] } | undefined;
   for (const line of table.lines()) {
-    if (startsData(table.cells(line), shape)) return { first: line, ...above };
-    const names = namesIn(table, line, shape.length);
+    if (startsData(table.cells(line), pattern)) return { first: line, ...above };
+    const names = namesIn(table, line, pattern.length);
     const isUnderNames = above && (UNITS_LINE.test(line.text) || !/\p{L}/u.test(line.text));
     if (names && !isUnderNames) above = { heading: line, names };
   }
@@ -88,7 +89,16 @@ function raggedError(table: Table, line: Line, count: number, usual: number): Fi
   return isCut ? cutShort(table.place(line), cause) : formatError(table.place(line), `${cause}.`);
 }
 
-function keepColumns(values: Float64Array, width: number, kept: number[]): Float64Array {
+/** Empty columns between others are voids, unless they only space the numbers out, as doubled tabs do. */
+function keptColumns(pattern: RowPattern, used: boolean[]): number[] {
+  const [left, right] = [used.indexOf(true), used.lastIndexOf(true)];
+  const isSpacedOut = 2 * used.filter(Boolean).length - 1 <= right - left + 1;
+  return [...pattern.keys()].filter(
+    (column) => used[column] || (!isSpacedOut && !pattern[column] && column > left && column < right),
+  );
+}
+
+function selectColumns(values: Float64Array, width: number, kept: number[]): Float64Array {
   if (kept.length === width) return values;
   return new Float64Array((values.length / width) * kept.length).map(
     (_, at) => values[Math.floor(at / kept.length) * width + kept[at % kept.length]],
@@ -97,12 +107,12 @@ function keepColumns(values: Float64Array, width: number, kept: number[]): Float
 
 /** Leaves out columns of words, such as names, and empty columns to the left and right. */
 export function readSheet(table: Table): Sheet {
-  const shape = findShape(table);
-  const { first, heading, names } = findStart(table, shape);
+  const pattern = findPattern(table);
+  const { first, heading, names } = findStart(table, pattern);
   const list = new NumberList(Float64Array);
-  const used = shape.map(() => false);
+  const used = pattern.map(() => false);
   const wordAt = (column: number): FigureError => table.notANumber(table.cells(first)[column], first);
-  const wordInCorner = !shape[0] && isLabel(table.cells(first)[0]) ? wordAt(0) : undefined;
+  const wordInCorner = !pattern[0] && isLabel(table.cells(first)[0]) ? wordAt(0) : undefined;
   let footnote: Line | undefined;
 
   for (const line of table.lines()) {
@@ -110,35 +120,30 @@ export function readSheet(table: Table): Sheet {
     const cells = table.cells(line);
     const filled = filledLength(cells);
     if (filled === 0) continue;
-    if (!Number(cells[0]) && isFootnote(cells, shape)) {
+    if (!Number(cells[0]) && isFootnote(cells, pattern)) {
       footnote ??= line;
       continue;
     }
     if (footnote) throw table.notANumber(footnote.text, footnote);
     if (wordInCorner && line.number === first.number) cells[0] = '';
-    const lacksNumbers = cells.length <= (list.length ? used.lastIndexOf(true) : shape.length - 1);
-    if (filled > shape.length || lacksNumbers) throw raggedError(table, line, filled, shape.length);
-    for (let column = 0; column < shape.length; column++) {
-      const cell = shape[column] ? '' : (cells[column] ?? '');
+    const lacksNumbers = cells.length <= (list.length ? used.lastIndexOf(true) : pattern.length - 1);
+    if (filled > pattern.length || lacksNumbers) throw raggedError(table, line, filled, pattern.length);
+    for (let column = 0; column < pattern.length; column++) {
+      const cell = pattern[column] ? '' : (cells[column] ?? '');
       used[column] ||= !isBlank(cell);
       list.push(table.value(cell, line));
     }
   }
 
-  // Empty columns between others are voids, unless they only space the numbers out, as doubled tabs do.
-  const [left, right] = [used.indexOf(true), used.lastIndexOf(true)];
-  const isSpacedOut = 2 * used.filter(Boolean).length - 1 <= right - left + 1;
-  const isKept = (column: number): boolean =>
-    used[column] || (!isSpacedOut && !shape[column] && column > left && column < right);
-  const kept = [...shape.keys()].filter(isKept);
+  const kept = keptColumns(pattern, used);
   // R writes no name above its row names.
-  const shift = names?.length === shape.length - 1 && used.at(-1) ? 1 : 0;
+  const shift = names?.length === pattern.length - 1 && used.at(-1) ? 1 : 0;
   // Words down the left side name the rows.
-  const wordsColumn = shape.indexOf(true, kept.length > 2 ? 1 : 0);
+  const wordsColumn = pattern.indexOf(true, kept.length > 2 ? 1 : 0);
   return {
-    values: keepColumns(list.toArray(), shape.length, kept),
+    values: selectColumns(list.toArray(), pattern.length, kept),
     width: kept.length,
-    height: list.length / shape.length,
+    height: list.length / pattern.length,
     heading: names && kept.map((column) => (names[column - shift] ?? '').trim()),
     wordInCorner,
     wordsInColumn: wordsColumn < 0 ? undefined : wordAt(wordsColumn),

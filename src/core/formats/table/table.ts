@@ -20,7 +20,8 @@ type Separator = (typeof SEPARATORS)[number];
 /** How C, R, NumPy, spreadsheets and GRASS write "no value". */
 const VOID_WORD = /^([+-]?(nan.*|inf(inity)?|1\.#.+)|#?n\/?a|#[a-z/0]+[!?]|null|none|no_?data|\*|-+|)$/i;
 const COMMA_IN_HEADER = /^(cellsize|dx|[xy]llc\w+)\s+-?\d+,\d+\s*$/im;
-const SAMPLED_LINES = 60;
+/** How much of a file decides its separator and its decimal mark: enough to outvote its titles, and quick to read. */
+const SAMPLED = { lines: 60, lineLength: 2000, numbers: 100, headerLength: 1000 };
 
 export const isNumber = (cell: string): boolean => !Number.isNaN(looseNumber(cell));
 export const isBlank = (cell: string): boolean => cell.trim() === '';
@@ -31,7 +32,7 @@ function chooseSeparator(lines: Iterable<Line>): Separator {
   let sampled = 0;
   for (const { text } of lines) {
     const shares = SEPARATORS.map((separator) => {
-      const cells = splitCells(withoutComment(text).slice(0, 2000), separator).filter(
+      const cells = splitCells(withoutComment(text).slice(0, SAMPLED.lineLength), separator).filter(
         (cell) => !isBlank(cell),
       );
       const values = cells.filter((cell) => !isLabel(cell)).length;
@@ -40,7 +41,7 @@ function chooseSeparator(lines: Iterable<Line>): Separator {
     // A title fits no separator well.
     if (Math.max(...shares) <= 0.5) continue;
     shares.forEach((share, index) => (scores[index] += share));
-    if (++sampled === SAMPLED_LINES) break;
+    if (++sampled === SAMPLED.lines) break;
   }
   return sampled ? SEPARATORS[scores.indexOf(Math.max(...scores))] : /\s+/;
 }
@@ -49,7 +50,7 @@ export class Table {
   readonly name: string;
   readonly text: string;
   readonly #separator: Separator;
-  #hasTens?: boolean;
+  #hasPointAfterTwoDigits?: boolean;
   #decimalMark?: '.' | ',' | 'unknown';
 
   constructor(file: InputFile) {
@@ -75,6 +76,7 @@ export class Table {
 
   /** A cell's number, or NaN for a void. */
   value(cell: string, line: Line): number {
+    // Most cells need no more than this. A blank one gives 0 too, so a zero is looked at again.
     const plain = Number(cell);
     if (plain && (!cell.includes('.') || this.#pointIsDecimal())) return plain;
     if (cell === '0') return 0;
@@ -89,11 +91,11 @@ export class Table {
     return formatError(this.place(line), `expected a number but found ${quote(text)}.`);
   }
 
-  /** Spreadsheets that separate with semicolons write 1.210 for a height of 1210. */
+  /** Spreadsheets that separate with semicolons write 1.210 for a height of 1210, and no height reaches 10.000. */
   #pointIsDecimal(): boolean {
     if (this.#separator === ',' || this.#mark() === '.') return true;
     if (this.#mark() === ',') return false;
-    return this.#separator !== ';' || (this.#hasTens ??= /\d\d\.\d/.test(this.text));
+    return this.#separator !== ';' || (this.#hasPointAfterTwoDigits ??= /\d\d\.\d/.test(this.text));
   }
 
   #ambiguousValue(word: string, line: Line): number {
@@ -101,7 +103,7 @@ export class Table {
     if (mark !== 'unknown') return parseNumber(word.includes(mark) ? word : word.replace(/[.,]/, ''));
     const isDecimal = word.includes('.')
       ? this.#pointIsDecimal()
-      : this.#separator === ';' || COMMA_IN_HEADER.test(this.text.slice(0, 1000));
+      : this.#separator === ';' || COMMA_IN_HEADER.test(this.text.slice(0, SAMPLED.headerLength));
     if (isDecimal) return parseNumber(word);
     throw ambiguousNumber(this.place(line), word);
   }
@@ -119,9 +121,10 @@ export class Table {
         const marks = word.match(/[.,]/g) as ('.' | ',')[] | null;
         if (!marks || AMBIGUOUS.test(word)) continue;
         const last = marks[marks.length - 1];
+        // A mark that comes twice groups thousands, which is a vote for the other.
         votes[last === marks.at(-2) ? (last === '.' ? ',' : '.') : last]++;
       }
-      if (votes['.'] + votes[','] > 100) break;
+      if (votes['.'] + votes[','] > SAMPLED.numbers) break;
     }
     return (this.#decimalMark = votes['.'] > votes[','] ? '.' : votes[','] > votes['.'] ? ',' : 'unknown');
   }

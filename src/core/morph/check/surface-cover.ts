@@ -18,24 +18,25 @@ export interface Face {
   corners: Vec3[];
   normal: Vec3;
   area: number;
-  /** The radius of its incircle. */
-  width: number;
+  inradius: number;
 }
 
 /** A point on a surface, with the way that the surface faces there. */
-export interface Probe {
+export interface Sample {
   point: Vec3;
   normal: Vec3;
 }
 
 /** Off every median, where another triangulation of the same polygon would have its edges. */
-const PROBE_WEIGHTS = [
+const SAMPLE_WEIGHTS = [
   [0.571, 0.263, 0.166],
   [0.181, 0.547, 0.272],
   [0.257, 0.193, 0.55],
 ];
 /** The cosine of the angle within which two faces lie on one another, rather than cross. */
 const PARALLEL = 0.99;
+/** In tolerances. Rounding can tilt a face with a smaller inradius by a tenth of a radian, most of that angle. */
+const THIN = 10;
 
 export function facesOf({ positions, triangles }: Mesh): Face[] {
   return Array.from({ length: triangleCount({ positions, triangles }) }, (_, triangle) => {
@@ -46,7 +47,7 @@ export function facesOf({ positions, triangles }: Mesh): Face[] {
       corners: [a, b, c],
       normal: normalize(normal),
       area: length(normal) / 2,
-      width: length(normal) / perimeter || 0,
+      inradius: length(normal) / perimeter || 0,
     };
   });
 }
@@ -63,24 +64,24 @@ export class SurfaceCover {
     this.#tolerance = tolerance;
   }
 
-  /** None for a face too thin to have a trustworthy normal. */
-  probesOf(face: number): Probe[] {
-    const { corners, normal, width } = this.faces[face];
-    if (width < 10 * this.#tolerance) return [];
-    return PROBE_WEIGHTS.map((weights) => ({
+  /** None for a thin face, whose normal cannot be trusted. */
+  samplesOf(face: number): Sample[] {
+    const { corners, normal, inradius } = this.faces[face];
+    if (inradius < THIN * this.#tolerance) return [];
+    return SAMPLE_WEIGHTS.map((weights) => ({
       point: corners.map((corner, at) => scale(corner, weights[at])).reduce(add),
       normal,
     }));
   }
 
-  /** How many faces that face the probe's way surely cover it, and how many may, given the tolerance. */
-  layersAt({ point, normal }: Probe): { least: number; most: number } {
+  /** How many faces that face the sample's way surely cover it, and how many may, given the tolerance. */
+  layersAt({ point, normal }: Sample): { least: number; most: number } {
     const tolerance = this.#tolerance;
     let [least, most] = [0, 0];
     for (const face of this.#index.near(point, tolerance).map((index) => this.faces[index])) {
-      const { corners, width } = face;
+      const { corners, inradius } = face;
       const isParallel = dot(face.normal, normal) > PARALLEL;
-      if (!isParallel && width > 10 * tolerance) continue;
+      if (!isParallel && inradius > THIN * tolerance) continue;
       if (Math.abs(dot(subtract(point, corners[0]), face.normal)) > tolerance) continue;
       const insets = corners.map((from, at) =>
         dot(subtract(point, from), normalize(cross(face.normal, subtract(corners[(at + 1) % 3], from)))),

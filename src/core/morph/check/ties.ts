@@ -4,11 +4,31 @@
  */
 import { next, previous, type CornerTable } from '../../geometry/corner-table.js';
 import { vertexCount } from '../../geometry/mesh.js';
-import { cross, dot, length, normalize, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
-import type { Probe } from './surface-cover.js';
+import {
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  vectorAt,
+  type Vec3,
+} from '../../geometry/vector.js';
+import type { Sample } from './surface-cover.js';
 
 /** In radians. A program's own perturbation may decide anything this near to a tie. */
 const SLACK = 4e-3;
+
+/** Any three that are far from one another, and from the planes of the coordinate axes. */
+const OBLIQUE_AXES = [
+  [3, -1.7, 0.9],
+  [-0.6, 2.3, 3.1],
+  [1.3, 2.9, -2.2],
+].map((axis) => normalize(axis as Vec3));
+
+/** Six turns of B by this angle, which between them break each tie both ways. */
+export const tieBreaks = (radians: number): Vec3[] =>
+  OBLIQUE_AXES.flatMap((axis) => [scale(axis, radians), scale(axis, -radians)]);
 
 /** A vertex or an edge with no higher neighbour, and the dimension of the level vertex, edge or face that it is on. */
 interface LocalMaximum {
@@ -44,7 +64,7 @@ function featuresOf(mesh: CornerTable): Feature[] {
   return [...vertices.filter(({ spokes }) => spokes.length > 0), ...edges];
 }
 
-function isLocalMaximum({ along, spokes }: Feature, normal: Vec3): boolean {
+function isNearlyLocalMaximum({ along, spokes }: Feature, normal: Vec3): boolean {
   if (along && Math.abs(dot(along, normal)) > SLACK) return false;
   for (const spoke of spokes) if (dot(spoke, normal) > SLACK) return false;
   return true;
@@ -52,7 +72,7 @@ function isLocalMaximum({ along, spokes }: Feature, normal: Vec3): boolean {
 
 const localMaxima = (features: Feature[], normal: Vec3): LocalMaximum[] =>
   features
-    .filter((feature) => isLocalMaximum(feature, normal))
+    .filter((feature) => isNearlyLocalMaximum(feature, normal))
     .map(({ point, along, spokes }) => {
       const level = [...(along ? [along] : []), ...spokes.filter((spoke) => dot(spoke, normal) >= -SLACK)];
       const spansPlane = level.some((spoke) => length(cross(spoke, level[0])) > SLACK);
@@ -71,11 +91,12 @@ export class Ties {
     this.#margin = 2 * SLACK * radius;
   }
 
-  /** Whether the probe lies in the plane of a tie, and whether that plane has the whole morph behind it. */
-  at({ point, normal }: Probe): { isTied: boolean; isOutermost: boolean } {
+  /** Whether the sample lies in the plane of a tie, and whether that plane has the whole morph behind it. */
+  at({ point, normal }: Sample): { isTied: boolean; isOutermost: boolean } {
     const [ofA, ofB] = this.#features.map((features) => localMaxima(features, normal));
     const above = (a: LocalMaximum, b: LocalMaximum): number =>
       (1 - this.#t) * a.height + this.#t * b.height - dot(point, normal);
+    // A face with a vertex, or two edges, make a face of the morph. Any more dimensions are a tie.
     const isTied = ofA.some((a) =>
       ofB.some((b) => a.dimension + b.dimension > 2 && Math.abs(above(a, b)) <= this.#margin),
     );

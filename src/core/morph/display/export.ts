@@ -1,10 +1,10 @@
 /** A morph as a file: its shape at one t, or the whole of it as a glTF animation. */
 import { writeGlb } from '../../formats/mesh/write/glb-writer.js';
 import { writeObj, writeOff } from '../../formats/mesh/write/mesh-writers.js';
-import { add, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
-import { gather, type Fitted } from './geometry.js';
 import { applyMap, IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
+import { add, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { morphAt, type MorphTables } from '../tables.js';
+import { gatherEnds, type Fitted } from './geometry.js';
 
 /** One end of a morph where it stands: turned about its centre, scaled so that its extent is `size`, and moved. */
 export interface PlacedEnd extends Pick<Fitted, 'center' | 'extent'> {
@@ -55,7 +55,9 @@ export function writeMorphGlb(
   { name, color, seconds }: MorphGlbOptions,
 ): Uint8Array<ArrayBuffer> {
   const translation = ends[0].at;
-  const [start, end] = ends.map((placed, side) => gather(pairs, side, placedPositions(placed, translation)));
+  const [start, end] = ends.map((placed, side) =>
+    gatherEnds(pairs, side, placedPositions(placed, translation)),
+  );
   return writeGlb({
     name,
     positions: start,

@@ -1,12 +1,12 @@
 /** The normal diagrams of a morph's two shapes, as points and arcs to draw. */
 import { triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
 import { cross, dot, length, rotate, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { forEachIndex, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { normalOf } from './geometry.js';
-import { IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
 import type { Morph } from '../match.js';
 import { NormalDiagram } from '../normal-diagram.js';
+import { normalOf } from './geometry.js';
 
 /** Points of the unit sphere, packed. `arcs` holds the two ends of each short piece. */
 export interface DrawnDiagram {
@@ -23,6 +23,8 @@ export interface GaussMap {
 
 /** Four degrees, at which a polyline looks like an arc. */
 const RADIANS_PER_PIECE = 0.07;
+/** In pieces. An edge with a shorter arc is flat but for rounding, and is not drawn. */
+const NEGLIGIBLE = 1e-3;
 const PER_STEP = 2048;
 
 const step = stepsOf('gauss map', { crossings: 4, a: 3, b: 3 });
@@ -36,8 +38,7 @@ function* drawDiagram(mesh: CornerTable, map: Matrix3): Work<DrawnDiagram> {
     if (opposite < corner) return;
     const [from, to] = [corner, opposite].map((side) => scale(normalAt(side), bends[corner]));
     const angle = Math.atan2(length(cross(from, to)), dot(from, to));
-    // The 1e-3 leaves no piece at all for an edge that is flat but for rounding.
-    const pieces = Math.ceil(angle / RADIANS_PER_PIECE - 1e-3);
+    const pieces = Math.ceil(angle / RADIANS_PER_PIECE - NEGLIGIBLE);
     const at = (piece: number): Vec3 =>
       rotate(from, vectorAt(directions, corner), (bends[corner] * angle * piece) / pieces);
     for (let piece = 0; piece < pieces; piece++) arcs.push(...at(piece), ...at(piece + 1));

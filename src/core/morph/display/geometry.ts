@@ -1,8 +1,8 @@
 /** Solids and morphs as the single-precision arrays that a figure draws. */
 import { boundingBox, boxCenter, type Box } from '../../geometry/bounds.js';
+import { applyMap } from '../../geometry/linear-map.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { cross, normalize, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
-import { applyMap } from '../../geometry/linear-map.js';
 import type { Morph } from '../match.js';
 import type { Family } from '../tables.js';
 
@@ -45,7 +45,7 @@ export function fit({ positions, triangles }: Mesh, box = boundingBox(positions)
 }
 
 /** The positions that one column of the G table names: 0 for A, 1 for B. */
-export function gather(pairs: Uint32Array, column: number, positions: ArrayLike<number>): Float32Array {
+export function gatherEnds(pairs: Uint32Array, column: number, positions: ArrayLike<number>): Float32Array {
   const gathered = new Float32Array((3 * pairs.length) / 2);
   for (let vertex = 0; 2 * vertex < pairs.length; vertex++) {
     for (let axis = 0; axis < 3; axis++)
@@ -54,10 +54,17 @@ export function gather(pairs: Uint32Array, column: number, positions: ArrayLike<
   return gathered;
 }
 
+/** The first of a parallelogram's two triangles. Any other triangle is itself. */
+export const firstHalfOf = ({ counts }: Morph, triangle: number): number =>
+  triangle - (Math.max(0, triangle - counts.a - counts.b) % 2);
+
 /** The outward normal of one of a morph's triangles, which is the same at every t. */
-export function normalOf({ pairs, triangles, counts, map }: Morph, a: Mesh, b: Mesh, triangle: number): Vec3 {
+export function normalOf(morph: Morph, a: Mesh, b: Mesh, triangle: number): Vec3 {
+  const { pairs, triangles, map } = morph;
+  // Only the first half of a parallelogram starts with two of its sides, each an edge of one shape.
+  const first = firstHalfOf(morph, triangle);
   const side = (from: number, to: number): Vec3 => {
-    const [tail, head] = [from, to].map((corner) => 2 * triangles[3 * triangle + corner]);
+    const [tail, head] = [from, to].map((corner) => 2 * triangles[3 * first + corner]);
     return pairs[tail] !== pairs[head]
       ? subtract(vectorAt(a.positions, pairs[head]), vectorAt(a.positions, pairs[tail]))
       : applyMap(
@@ -65,8 +72,5 @@ export function normalOf({ pairs, triangles, counts, map }: Morph, a: Mesh, b: M
           subtract(vectorAt(b.positions, pairs[head + 1]), vectorAt(b.positions, pairs[tail + 1])),
         );
   };
-  // Both halves of a parallelogram have its normal, and the first half starts with its two sides.
-  const index = triangle - counts.a - counts.b;
-  if (index > 0 && index % 2 === 1) triangle--;
   return normalize(cross(side(0, 1), side(1, 2)));
 }

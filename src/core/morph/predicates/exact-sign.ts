@@ -3,14 +3,20 @@ import { facingEdge } from '../../geometry/corner-table.js';
 import type { NormalDiagram } from '../normal-diagram.js';
 
 const bits = new DataView(new ArrayBuffer(8));
+/** Above that of any finite double, so that a zero never sets the scale. */
+const EXPONENT_OF_ZERO = 2047;
 
 /** The values as whole numbers, all scaled by one power of two. */
 function toIntegers(values: readonly number[]): bigint[] {
   const parts = values.map((value) => {
+    // A double has a sign, 11 bits of exponent and 52 of mantissa, after a leading 1 unless the exponent is 0.
     bits.setFloat64(0, Math.abs(value));
     const exponent = bits.getUint16(0) >> 4;
     const mantissa = (bits.getBigUint64(0) & (2n ** 52n - 1n)) | (exponent ? 2n ** 52n : 0n);
-    return { exponent: value ? Math.max(1, exponent) : 2047, mantissa: value < 0 ? -mantissa : mantissa };
+    return {
+      exponent: value ? Math.max(1, exponent) : EXPONENT_OF_ZERO,
+      mantissa: value < 0 ? -mantissa : mantissa,
+    };
   });
   const least = Math.min(...parts.map(({ exponent }) => exponent));
   return parts.map(({ exponent, mantissa }) => mantissa << BigInt(exponent - least));

@@ -8,6 +8,7 @@ import {
 } from '../../geometry/corner-table.js';
 import { triangulatePolygon } from '../../geometry/triangulate.js';
 import { add, scale, vectorAt } from '../../geometry/vector.js';
+import { resized } from '../../resized.js';
 
 /** Each hole's border corners, in the order in which its cap must run. */
 function traceHoles(table: CornerTable): number[][] {
@@ -26,8 +27,16 @@ function traceHoles(table: CornerTable): number[][] {
   return holes;
 }
 
-/** For each corner of a cap, the corner that it faces in the cap or on the boundary. Undefined if they do not pair up. */
-function pairUp(cap: number[], boundary: number[], hole: number[], offset: number): number[] | undefined {
+/**
+ * For each corner of a cap, its opposite in the cap or on the hole's border. The cap's corners are numbered from
+ * `offset`. Undefined if the cap does not close the hole.
+ */
+function capOpposites(
+  cap: number[],
+  boundary: number[],
+  hole: number[],
+  offset: number,
+): number[] | undefined {
   const facing = new Map(
     hole.map((corner, at) => [`${boundary[(at + 1) % boundary.length]},${boundary[at]}`, corner]),
   );
@@ -39,10 +48,33 @@ function pairUp(cap: number[], boundary: number[], hole: number[], offset: numbe
   return isWhole && !opposites.includes(BORDER) ? opposites : undefined;
 }
 
-function joined<T extends Float64Array | Uint32Array | Int32Array>(into: T, head: T, tail: number[]): T {
-  into.set(head);
-  into.set(tail, head.length);
-  return into;
+/** What the caps add to each array of a corner table. */
+type Caps = Record<'positions' | 'triangles' | 'opposites', number[]>;
+
+function addCap({ positions, triangles }: CornerTable, hole: number[], caps: Caps): void {
+  const boundary = hole.map((corner) => triangles[previous(corner)]);
+  const offset = triangles.length + caps.triangles.length;
+  let cap = triangulatePolygon(positions, boundary);
+  let opposites = capOpposites(cap, boundary, hole, offset);
+  // A boundary that crosses itself from every side defeats ear clipping, but a fan round its centre always closes it.
+  if (!opposites) {
+    const center = (positions.length + caps.positions.length) / 3;
+    const sum = boundary.map((vertex) => vectorAt(positions, vertex)).reduce(add);
+    caps.positions.push(...scale(sum, 1 / boundary.length));
+    cap = boundary.flatMap((vertex, at) => [vertex, boundary[(at + 1) % boundary.length], center]);
+    opposites = capOpposites(cap, boundary, hole, offset)!;
+  }
+  for (const vertex of cap) caps.triangles.push(vertex);
+  for (const opposite of opposites) caps.opposites.push(opposite);
+}
+
+function appended<Packed extends Float64Array | Uint32Array | Int32Array>(
+  head: Packed,
+  tail: number[],
+): Packed {
+  const whole = resized(head, head.length + tail.length);
+  whole.set(tail, head.length);
+  return whole;
 }
 
 /** Closes every hole. Each vertex must have one fan, as after `numberFans`. */
@@ -52,37 +84,13 @@ export function capHoles(table: CornerTable): { table: CornerTable; holes: numbe
   for (const [first, second] of loops.filter(({ length }) => length === 2))
     link(table.opposites, first, second);
   const holes = loops.filter(({ length }) => length > 2);
-  if (holes.length === 0) return { table, holes: 0 };
-  const centers: number[] = [];
-  const corners: number[] = [];
-  const facing: number[] = [];
-  for (const hole of holes) {
-    const boundary = hole.map((corner) => table.triangles[previous(corner)]);
-    const offset = table.triangles.length + corners.length;
-    let cap = triangulatePolygon(table.positions, boundary);
-    let opposites = pairUp(cap, boundary, hole, offset);
-    // A boundary that crosses itself from every side defeats ear clipping, but a fan round its centre always closes it.
-    if (!opposites) {
-      const center = (table.positions.length + centers.length) / 3;
-      centers.push(
-        ...scale(
-          boundary.map((vertex) => vectorAt(table.positions, vertex)).reduce(add),
-          1 / boundary.length,
-        ),
-      );
-      cap = boundary.flatMap((vertex, at) => [vertex, boundary[(at + 1) % boundary.length], center]);
-      opposites = pairUp(cap, boundary, hole, offset)!;
-    }
-    for (const vertex of cap) corners.push(vertex);
-    for (const opposite of opposites) facing.push(opposite);
-  }
-
-  const length = table.triangles.length + corners.length;
+  const caps: Caps = { positions: [], triangles: [], opposites: [] };
+  for (const hole of holes) addCap(table, hole, caps);
   const capped = {
-    positions: joined(new Float64Array(table.positions.length + centers.length), table.positions, centers),
-    triangles: joined(new Uint32Array(length), table.triangles, corners),
-    opposites: joined(new Int32Array(length), table.opposites, facing),
+    positions: appended(table.positions, caps.positions),
+    triangles: appended(table.triangles, caps.triangles),
+    opposites: appended(table.opposites, caps.opposites),
   };
-  facing.forEach((opposite, at) => link(capped.opposites, table.triangles.length + at, opposite));
+  caps.opposites.forEach((opposite, at) => link(capped.opposites, table.triangles.length + at, opposite));
   return { table: capped, holes: holes.length };
 }

@@ -37,10 +37,8 @@ export function* weldBorders(table: CornerTable, borders: number[], reach: numbe
     const [xs, ys, zs] = point.map(
       (value) => new Set([-reach, reach].map((by) => Math.round((value + by) / cellSize))),
     );
-    for (const x of xs) {
-      for (const y of ys)
-        for (const z of zs) cells.set(`${x},${y},${z}`, [...(cells.get(`${x},${y},${z}`) ?? []), vertex]);
-    }
+    const list = (cell: string): unknown => cells.set(cell, [...(cells.get(cell) ?? []), vertex]);
+    for (const x of xs) for (const y of ys) for (const z of zs) list(`${x},${y},${z}`);
   };
   yield* forEachInSlices('weld', vertices, VERTICES_PER_STEP, weld);
   return withoutCollapsed({ positions, triangles: triangles.map((vertex) => merged.get(vertex) ?? vertex) });

@@ -38,6 +38,7 @@ class SliverRemover {
     const normal = cross(u, v);
     const doubleArea = Math.sqrt(dot(normal, normal));
     const longSide = Math.sqrt(Math.max(dot(u, u), dot(v, v)));
+    // Twice the area is the long side times the triangle's height.
     if (doubleArea <= zero * longSide) return true;
     if (doubleArea > tiny * longSide) return false;
     // A thin triangle that lies on a convex surface is real, and removing it would change the shape.
@@ -47,7 +48,7 @@ class SliverRemover {
     });
   }
 
-  /** Removes a sliver, and returns the triangles that changed. */
+  /** Removes a sliver, or puts that off. Returns the triangles to look at again, the last one first. */
   remove(triangle: number): number[] {
     const { opposites } = this.#table;
     const [shortest, , longest] = this.#cornersByEdge(triangle);
@@ -98,7 +99,7 @@ class SliverRemover {
   }
 }
 
-function without(isGone: Uint8Array, { positions, triangles, opposites }: CornerTable): CornerTable {
+function withoutTriangles({ positions, triangles, opposites }: CornerTable, isGone: Uint8Array): CornerTable {
   const renumbered = new Int32Array(triangles.length);
   let count = 0;
   for (let corner = 0; corner < triangles.length; corner++) {
@@ -123,10 +124,10 @@ export function* removeSlivers(table: CornerTable, tolerances: Tolerances): Work
   if (pending.length === 0) return table;
 
   const budget = pending.length * (FLIPS_PER_SLIVER + Math.min(pending.length, MAX_FURTHER_FLIPS));
-  for (let step = 1; pending.length > 0 && step <= budget; step++) {
+  for (let tries = 1; pending.length > 0 && tries <= budget; tries++) {
     const triangle = pending.pop()!;
     if (remover.isSliver(triangle)) pending.push(...remover.remove(triangle));
-    if (step % FLIPS_PER_STEP === 0) yield { phase: 'slivers', fraction: 1 };
+    if (tries % FLIPS_PER_STEP === 0) yield { phase: 'slivers', fraction: 1 };
   }
-  return yield* numberFans(without(remover.isGone, table));
+  return yield* numberFans(withoutTriangles(table, remover.isGone));
 }

@@ -1,4 +1,4 @@
-import { boundingBox } from '../../geometry/bounds.js';
+import { emptyBox, growBox } from '../../geometry/bounds.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { distance } from '../../geometry/vector.js';
 
@@ -11,12 +11,10 @@ export interface Tolerances {
 
 export function tolerancesOf({ positions, triangles }: Mesh): Tolerances {
   // A stray vertex that no triangle uses must not set the scale.
-  const used = new Float64Array(positions.length);
-  for (let at = 0; at < used.length; at++) used[at] = positions[3 * triangles[0] + (at % 3)];
-  for (const vertex of triangles) {
-    for (let at = 3 * vertex; at < 3 * vertex + 3; at++) used[at] = positions[at];
-  }
-  const { min, max } = boundingBox(used);
+  const box = emptyBox();
+  for (const vertex of triangles) growBox(box, positions, vertex);
+  const { min, max } = box;
+  // Far from the origin, a few units in the last place of a coordinate can exceed either share of the size.
   const rounding = 4 * Number.EPSILON * Math.max(...[...min, ...max].map(Math.abs));
   const size = distance(min, max);
   return { zero: 1e-12 * size + rounding, tiny: 1e-6 * size + rounding };

@@ -1,4 +1,4 @@
-import type { Box } from '../../geometry/bounds.js';
+import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import {
   BORDER,
   next,
@@ -13,7 +13,7 @@ import type { Work } from '../../work.js';
 
 const TRIANGLES_PER_STEP = 1 << 13;
 
-export interface Winding {
+interface Winding {
   /** The connected part that each triangle is in. */
   parts: Int32Array;
   /** How many edges were cut because no winding can agree there, as on a Möbius strip. */
@@ -28,6 +28,7 @@ export function* windAlike(table: CornerTable): Work<Winding> {
   const { triangles, opposites } = table;
   const parts = new Int32Array(triangles.length / 3).fill(-1);
   const isReversed = new Uint8Array(parts.length);
+  // A flood fill, with a stack of triangles to visit and one of edges to cross when nothing else is left.
   const pending: number[] = [];
   const postponed: number[] = [];
   let [seed, partCount, twisted] = [0, 0, 0];
@@ -84,24 +85,16 @@ const encloses = (outer: Box, inner: Box): boolean =>
  */
 export function* faceOutwards(table: CornerTable): Work<number> {
   const { positions, triangles } = table;
+  // The mesh already winds alike, but its caps have no part yet.
   const { parts: partOf } = yield* windAlike(table);
   const parts: Part[] = [];
   const measure = (triangle: number): void => {
-    const anchor = triangles[3 * triangle];
-    const part = (parts[partOf[triangle]] ??= {
-      volume: 0,
-      anchor,
-      min: vectorAt(positions, anchor),
-      max: vectorAt(positions, anchor),
-    });
-    const [a, b, c] = [0, 1, 2].map((side) => {
-      const point = vectorAt(positions, triangles[3 * triangle + side]);
-      for (let axis = 0; axis < 3; axis++) {
-        part.min[axis] = Math.min(part.min[axis], point[axis]);
-        part.max[axis] = Math.max(part.max[axis], point[axis]);
-      }
-      return subtract(point, vectorAt(positions, part.anchor));
-    });
+    const vertices = vectorAt(triangles, triangle);
+    const part = (parts[partOf[triangle]] ??= { ...emptyBox(), volume: 0, anchor: vertices[0] });
+    for (const vertex of vertices) growBox(part, positions, vertex);
+    const [a, b, c] = vertices.map((vertex) =>
+      subtract(vectorAt(positions, vertex), vectorAt(positions, part.anchor)),
+    );
     part.volume += dot(a, cross(b, c)) / 6;
   };
   yield* forEachIndex('wind', partOf.length, TRIANGLES_PER_STEP, measure);

@@ -4,7 +4,9 @@ import type { Region } from './region.js';
 
 /** About where testing a node's box begins to save tests of its items. */
 const LEAF_SIZE = 6;
-const ITEMS_PER_STEP = 1 << 18;
+const PER_STEP = 1 << 14;
+/** The centres that are looked at to choose a cut. More would give slightly better cuts, and a slower build. */
+const SAMPLES = 16;
 
 /**
  * A tree of boxes in double precision, which tells apart normals that differ by the perturbation alone.
@@ -26,17 +28,14 @@ export class BoxTree {
     const tree = new BoxTree(boxes);
     const count = tree.#order.length;
     const pending = count > 0 ? [0, count] : [];
-    while (pending.length > 0) {
-      tree.#divide(pending);
-      yield { phase: 'tree', fraction: (pending.at(-2) ?? count) / count };
-    }
+    yield* inSlices('tree', count, (_, end) => tree.#divide(pending, end), PER_STEP);
     tree.#nodeBoxes = new Float64Array(6 * tree.#nodeCount);
     tree.#starts[tree.#nodeCount] = count;
-    yield* inSlices('fit', tree.#nodeCount, (start, end) => tree.#fit(start, end), 1 << 14);
+    yield* inSlices('tree', tree.#nodeCount, (start, end) => tree.#fit(start, end), PER_STEP);
     return tree;
   }
 
-  constructor(boxes: Float64Array) {
+  private constructor(boxes: Float64Array) {
     this.#boxes = boxes;
     const count = boxes.length / 6;
     this.found = new Uint32Array(count);
@@ -84,24 +83,23 @@ export class BoxTree {
     return count;
   }
 
-  /** Makes nodes of pending ranges of `order`, for one step. */
-  #divide(pending: number[]): void {
-    for (let work = 0; pending.length > 0 && work < ITEMS_PER_STEP;) {
+  /** Makes nodes from a stack of ranges of `order`, the leftmost on top, until all items before `until` are in leaves. */
+  #divide(pending: number[], until: number): void {
+    while (pending.length > 0 && pending[pending.length - 2] < until) {
       const end = pending.pop()!;
       const start = pending.pop()!;
       this.#starts[this.#nodeCount++] = start;
       if (end - start <= LEAF_SIZE) continue;
       const middle = this.#partition(start, end);
       pending.push(middle, end, start, middle);
-      work += end - start;
     }
   }
 
-  /** Cuts across the widest spread of centres, as at most 16 samples show it. */
+  /** Cuts across the widest spread of centres, as samples show it. Centres are left doubled, which keeps their order. */
   #partition(start: number, end: number): number {
     const boxes = this.#boxes;
     const order = this.#order;
-    const stride = 1 + ((end - start) >> 4);
+    const stride = 1 + Math.floor((end - start) / SAMPLES);
     let [widest, cutAxis, cut] = [0, 0, 0];
     for (let axis = 0; axis < 3; axis++) {
       let [low, high] = [Infinity, -Infinity];
@@ -116,6 +114,7 @@ export class BoxTree {
       cut = (low + high) / 2;
     }
     let middle = start;
+    // Every item is swapped, and only those below the cut move the middle on, so that nothing branches.
     for (let at = start; at < end && widest > 0; at++) {
       const item = order[at];
       order[at] = order[middle];
@@ -136,6 +135,7 @@ export class BoxTree {
     const nodeBoxes = this.#nodeBoxes;
     for (let node = nodeCount - 1 - start; node >= nodeCount - end; node--) {
       const isLeaf = starts[node + 1] > starts[node];
+      // An inner node's first child comes next, and its second where the first ends.
       const second = isLeaf ? 0 : exits[node + 1];
       exits[node] = isLeaf ? node + 1 : exits[second];
       for (let axis = 0; axis < 3; axis++) {

@@ -2,7 +2,7 @@
 import type { Work } from '../../work.js';
 import type { Matches } from '../matches.js';
 
-/** Costs are counted in tests of one pair of features. */
+/** Costs are counted in tests of one pair of features. They only pace the steps, so rough ones do. */
 const COST_PER_STEP = 100_000;
 /** About what walking the tree costs. */
 const SEARCH_COST = 20;

@@ -1,9 +1,9 @@
 import { ROUNDING, type NormalDiagram } from '../normal-diagram.js';
-import { boxCone, type Arcs } from './diagram-boxes.js';
+import { boxVertexRegion, boxWidth, type Arcs } from './diagram-boxes.js';
 
-/** A cone with more sides is bounded by an even sample of them. */
+/** A vertex's region with more sides is bounded by an even sample of them. */
 const MAX_PLANES = 8;
-/** In the sum of a box's sides, on the unit sphere. Planes cost more than they save on a smaller one. */
+/** A `boxWidth`, on the unit sphere. Planes cost more than they save on a smaller box. */
 const WIDE = 0.5;
 
 /** The part of the Gauss map that one query searches: a box, cut down by half-spaces through the origin. */
@@ -13,10 +13,10 @@ export class Region {
   readonly planes = new Float64Array(3 * MAX_PLANES);
   planeCount = 0;
 
-  /** A vertex's cone: the directions along which none of its edges rises. */
-  setToCone(diagram: NormalDiagram, arcs: Arcs, vertex: number): void {
+  /** A vertex's region: the directions along which none of its edges rises. */
+  setToVertex(diagram: NormalDiagram, arcs: Arcs, vertex: number): void {
     const { spokes, firstSpoke, directions } = diagram;
-    boxCone(diagram, arcs, vertex, this.box);
+    boxVertexRegion(diagram, arcs, vertex, this.box);
     const valence = firstSpoke[vertex + 1] - firstSpoke[vertex];
     const planes = this.#isWide ? Math.min(valence, MAX_PLANES) : 0;
     this.planeCount = 0;
@@ -34,8 +34,7 @@ export class Region {
   }
 
   get #isWide(): boolean {
-    const { box } = this;
-    return box[3] - box[0] + box[4] - box[1] + box[5] - box[2] > WIDE;
+    return boxWidth(this.box, 0) > WIDE;
   }
 
   #addPlane(directions: Float64Array, index: number): void {

@@ -1,10 +1,10 @@
 /** Forecasts the size of a morph without matching it. */
 import { triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { IDENTITY } from '../../geometry/linear-map.js';
 import { triangleCount, vertexCount } from '../../geometry/mesh.js';
 import { clamp, dot, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { forEachIndex, inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { IDENTITY } from '../../geometry/linear-map.js';
 import { NormalDiagram } from '../normal-diagram.js';
 
 const VERTICES_PER_STEP = 1 << 13;

@@ -1,6 +1,6 @@
 /** The classic wrong ways from one pose to the next, each as the motion that it gives. */
-import { addScaled, lerp, normalize, rotate, scale, type Vec3 } from '../../geometry/vector.js';
-import { toLocalVector, turned, type Pose } from '../pose.js';
+import { addScaled, lerp, normalize, rotate, scale, toDegrees, type Vec3 } from '../../geometry/vector.js';
+import { poseAt, relativeTo, turned, type Pose } from '../pose.js';
 import { alongLine, alongScrew, screwBetween, type Screw } from '../screw.js';
 
 export interface Mistake {
@@ -9,28 +9,32 @@ export interface Mistake {
   along(screw: Screw, t: number): Pose;
 }
 
-const longWay = (screw: Screw): Screw => ({
-  ...screw,
-  direction: scale(screw.direction, -1),
-  angle: 2 * Math.PI - screw.angle,
-  slide: -screw.slide,
-});
+export const alongLongWay = (screw: Screw, t: number): Pose =>
+  alongScrew(
+    {
+      ...screw,
+      direction: scale(screw.direction, -1),
+      angle: 2 * Math.PI - screw.angle,
+      slide: -screw.slide,
+    },
+    t,
+  );
 
 function blended({ start, end }: Screw, t: number, adjust = (axis: Vec3): Vec3 => axis): Pose {
   const [U, V, W] = (['U', 'V', 'W'] as const).map((axis) => adjust(lerp(start[axis], end[axis], t)));
   return { O: lerp(start.O, end.O, t), U, V, W };
 }
 
-/** The right motion, but for so many times its slide added. */
-function slid(screw: Screw, t: number, times: number): Pose {
+/** The right motion, with so many times its slide added again. */
+function withExtraSlide(screw: Screw, t: number, times: number): Pose {
   const pose = alongScrew(screw, t);
   return { ...pose, O: addScaled(pose.O, screw.direction, times * t * screw.slide) };
 }
 
-/** The start's origin carried by `radians` about the screw's own axis, without the slide. */
+/** The right slide for t, but a turn of `radians` about the screw's axis. */
 function turnedAboutAxis(screw: Screw, t: number, radians: number): Pose {
   const { start, direction, angle, slide } = screw;
-  const { O } = slid(screw, radians / angle, -1);
+  const { O } = withExtraSlide(screw, radians / angle, -1);
   return { ...turned(start, direction, radians), O: addScaled(O, direction, t * slide) };
 }
 
@@ -43,42 +47,41 @@ export const MISTAKES: Mistake[] = [
     code: 'long-way',
     cause:
       'It goes the long way round the screw. Keep the angle between 0 and 180°: with quaternions, negate one when their dot product is negative.',
-    along: (screw, t) => alongScrew(longWay(screw), t),
+    along: alongLongWay,
   },
   {
     code: 'straight-line',
     cause:
-      'The frame turns rightly, but its origin moves in a straight line. On a screw the origin turns about the axis too, and follows a helix.',
+      'The axes turn rightly, but the origin moves in a straight line. On a screw the origin turns about the axis too, and follows a helix.',
     along: alongLine,
   },
   {
     code: 'blended-frames',
     cause:
-      'O, U, V and W are each blended in a straight line, which shrinks and shears the frame. Turn it about the screw’s axis.',
+      'O, U, V and W are each blended in a straight line, which shrinks and shears the axes. Turn them about the screw’s axis.',
     along: blended,
   },
   {
     code: 'blended-frames',
-    cause:
-      'U, V and W are blended and then normalised, which shears the frame. Turn it about the screw’s axis.',
+    cause: 'U, V and W are blended and then normalised, which shears them. Turn them about the screw’s axis.',
     along: (screw, t) => blended(screw, t, normalize),
   },
   {
     code: 'blended-frames',
     cause:
-      'The origin is right, but U, V and W are blended and then normalised, which shears the frame. Turn them about the screw’s axis too.',
+      'The origin is right, but U, V and W are blended and then normalised, which shears them. Turn them about the screw’s axis too.',
     along: (screw, t) => ({ ...blended(screw, t, normalize), O: alongScrew(screw, t).O }),
   },
   {
     code: 'no-slide',
     cause: 'The turn is right, but the slide along the axis is missing. Add t times the slide.',
-    along: (screw, t) => slid(screw, t, -1),
+    along: (screw, t) => withExtraSlide(screw, t, -1),
   },
   {
     code: 'reversed-slide',
     cause:
       'The turn is right, but the slide goes the wrong way along the axis. Its sign must follow the axis’s direction.',
-    along: (screw, t) => slid(screw, t, -2),
+    along: (screw, t) => withExtraSlide(screw, t, -2),
   },
   {
     code: 'reversed-turn',
@@ -89,7 +92,7 @@ export const MISTAKES: Mistake[] = [
   {
     code: 'degrees',
     cause: 'The angle is in degrees where radians are expected.',
-    along: (screw, t) => turnedAboutAxis(screw, t, (t * screw.angle * 180) / Math.PI),
+    along: (screw, t) => turnedAboutAxis(screw, t, toDegrees(t * screw.angle)),
   },
   ...[
     (screw: Screw, t: number) => turnedAboutAxis(screw, t, (t * screw.angle) / 2),
@@ -119,13 +122,8 @@ export const MISTAKES: Mistake[] = [
     cause: 'U, V and W are the rows of the rotation, where they should be its columns.',
     along(screw, t) {
       const pose = alongScrew(screw, t);
-      const [U, V, W] = [0, 1, 2].map((axis) =>
-        toLocalVector(pose, [0, 1, 2].map((at) => +(at === axis)) as Vec3),
-      );
-      return { O: pose.O, U, V, W };
+      // The world's axes as the pose sees them are the rows of its rotation.
+      return { ...relativeTo(pose, poseAt(pose.O)), O: pose.O };
     },
   },
 ];
-
-/** A half turn is as short one way as the other. */
-export const otherSense = (screw: Screw, t: number): Pose => alongScrew(longWay(screw), t);

@@ -4,7 +4,7 @@ import { formatError } from '../../formats/file-errors.js';
 import { readSavedFile } from '../../formats/saved-file.js';
 import type { InputFile } from '../../formats/source.js';
 import { peekText } from '../../formats/text.js';
-import { poseSchema, rigidPose } from './pose-check.js';
+import { poseSchema, rigidPose } from './rigid-pose.js';
 import { readPoseText } from './pose-text.js';
 import type { Pose } from '../pose.js';
 
@@ -43,7 +43,7 @@ function readPoseJson(file: InputFile): Slots {
   return Array.from({ length: slots.at(-1) ?? 0 }, (_, at) => rigid[slots.indexOf(at + 1)] ?? null);
 }
 
-/** Reads our JSON, or plain text. Rounded frames are made orthonormal; scaled or mirrored ones are refused. */
+/** Reads our JSON, or plain text. Rounded axes are made orthonormal; scaled or mirrored ones are refused. */
 export function readPoses(file: InputFile): Slots {
   const slots =
     file.bytes.length > MAX_BYTES ? undefined : isPoseJson(file) ? readPoseJson(file) : readPoseText(file);

@@ -2,7 +2,7 @@
 import { formatError } from '../../formats/file-errors.js';
 import type { InputFile } from '../../formats/source.js';
 import { vectorAt } from '../../geometry/vector.js';
-import { rigidPose } from './pose-check.js';
+import { rigidPose } from './rigid-pose.js';
 import { NUMBERS_PER_POSE, readRows, type Row } from './pose-rows.js';
 import type { Pose } from '../pose.js';
 
@@ -20,6 +20,7 @@ function withoutCounts(rows: Row[]): Row[] {
 
 export function readPoseText(file: InputFile): Pose[] {
   const poses: Pose[] = [];
+  // The start of a pose that goes on in the next line.
   let pending: Row | undefined;
   const miscounted = ({ place, numbers }: Row): Error =>
     formatError(
@@ -29,12 +30,13 @@ export function readPoseText(file: InputFile): Pose[] {
   for (const row of withoutCounts(readRows(file))) {
     const { place } = pending ?? row;
     const numbers = [...(pending?.numbers ?? []), ...row.numbers];
+    // A line holds a part of one pose, or some whole ones.
     if (numbers.length > NUMBERS_PER_POSE && (pending || numbers.length % NUMBERS_PER_POSE > 0)) {
       throw miscounted(pending ?? row);
     }
     pending = numbers.length < NUMBERS_PER_POSE ? { place, numbers } : undefined;
-    for (let first = 0; !pending && 3 * first < numbers.length; first += 4) {
-      const [O, U, V, W] = [0, 1, 2, 3].map((vector) => vectorAt(numbers, first + vector));
+    for (let start = 0; start + NUMBERS_PER_POSE <= numbers.length; start += NUMBERS_PER_POSE) {
+      const [O, U, V, W] = [0, 1, 2, 3].map((vector) => vectorAt(numbers, start / 3 + vector));
       poses.push(rigidPose(`${place}, pose ${poses.length + 1}`, { O, U, V, W }));
     }
   }

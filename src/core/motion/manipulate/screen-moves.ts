@@ -15,7 +15,7 @@ type Viewpoint = Camera & Size;
 
 export const SNAP_RADIANS = toRadians(15);
 /** A move in depth shows less than one across the screen, so a drag goes this many times as far. */
-const PUSH_SPEED = 2;
+export const PUSH_SPEED = 2;
 /** The sine of 17°. Nearer than that to straight down, a level move would not take the object away. */
 const MIN_LEVEL_LENGTH = 0.3;
 

@@ -12,7 +12,7 @@ import {
 import { replaceMorph } from '../../../core/animation/edits/chains.js';
 import { shapeAt, poseOf, standsAtB, type PoseId } from '../../../core/animation/edits/keys.js';
 import { addMorph, firstMorph, withDuration } from '../../../core/animation/edits/morphs.js';
-import { animationBounds, withFrame, spheresOf } from '../../../core/animation/view/bounds.js';
+import { animationBounds, withFramedBox, spheresOf } from '../../../core/animation/view/bounds.js';
 import { blankAnimation, furniture } from '../../../core/animation/presets/animations.js';
 import { readAnimation } from '../../../core/animation/files/read-animation.js';
 import type { InputFile } from '../../../core/formats/source.js';
@@ -55,7 +55,10 @@ import { inspector, morphButtons, sizeField } from './inspector.js';
 import { poseName, lanes } from './timeline.js';
 import { MorphCache } from './morph-cache.js';
 
-const readDocument = (file: InputFile): Animation => withFrame(readAnimation(file));
+/** In a morph's own t. Going to a pose sets the figure's t, and rounding leaves the morph's this near to the pose's. */
+const AT_POSE = 1e-6;
+
+const readDocument = (file: InputFile): Animation => withFramedBox(readAnimation(file));
 
 function hintFor(selection: Selection | undefined, isEdited: boolean): string {
   if (!selection) return 'Add a morph to begin.';
@@ -68,7 +71,7 @@ function hintFor(selection: Selection | undefined, isEdited: boolean): string {
     : 'Drag this key, or turn it by its ring. Then play it, and save it with the Video button.';
 }
 
-/** Morphs that fly: a list of them on a timeline, each with its own key frames. */
+/** Morphs that move: a list of them on a timeline, each with its own key poses. */
 export class AnimationMode implements Mode {
   readonly #host: ModeHost;
   readonly #session: EditSession<Animation>;
@@ -88,7 +91,7 @@ export class AnimationMode implements Mode {
     this.#host = host;
     this.#session = new EditSession(host, {
       name: 'animation',
-      preset: (name) => withFrame(name === 'blank' ? blankAnimation() : furniture()),
+      preset: (name) => withFramedBox(name === 'blank' ? blankAnimation() : furniture()),
       open: (file, source, context) =>
         file ? this.#openDocument(file, context) : this.#openMesh(source, context),
       read: readDocument,
@@ -160,7 +163,7 @@ export class AnimationMode implements Mode {
     const { element, offers, playback } = this.#host;
     const readout = `${(element.t * playback.seconds).toFixed(1)} / ${playback.seconds.toFixed(1)} s`;
     const player = offers('play') ? playback.controls(readout) : nothing;
-    if (!this.#canEdit)
+    if (!this.#host.isEditable())
       return { footer: offers('play') ? html`<div class="footer" part="footer">${player}</div>` : nothing };
     const video = offers('save') ? action('video', 'Video…', this.#host.showVideoMenu, Video) : nothing;
     const [commands, session, target] = [this.#commands, this.#session, this.#target];
@@ -219,7 +222,7 @@ export class AnimationMode implements Mode {
   }
 
   shortcut(event: KeyboardEvent): boolean {
-    if (!this.#animation || !this.#canEdit) return false;
+    if (!this.#animation || !this.#host.isEditable()) return false;
     if (historyShortcut(this.#session, event) || this.#manipulator.key(event)) return true;
     const { selection } = this.#commands;
     if (!selection || event.ctrlKey || event.metaKey || event.altKey) return false;
@@ -236,10 +239,6 @@ export class AnimationMode implements Mode {
     return true;
   }
 
-  get #canEdit(): boolean {
-    return !this.#host.element.readonly && this.#host.offers('edit');
-  }
-
   /** Undefined until its morphs have been matched for the first time. */
   get #animation(): Animation | undefined {
     return this.#cache.ready ? this.#session.document : undefined;
@@ -247,7 +246,7 @@ export class AnimationMode implements Mode {
 
   /** Nothing is selected while it plays. */
   get #selection(): Selection | undefined {
-    return this.#animation && this.#canEdit && !this.#host.playback.playing
+    return this.#animation && this.#host.isEditable() && !this.#host.playback.playing
       ? this.#commands.selection
       : undefined;
   }
@@ -275,7 +274,8 @@ export class AnimationMode implements Mode {
   }
 
   get #candidates(): Candidate[] {
-    const scene = this.#canEdit && !this.#host.playback.playing ? this.#scene(this.#host.size()) : undefined;
+    const scene =
+      this.#host.isEditable() && !this.#host.playback.playing ? this.#scene(this.#host.size()) : undefined;
     if (!scene) return [];
     const { assets, animation } = scene;
     const selection = this.#selection;
@@ -297,7 +297,7 @@ export class AnimationMode implements Mode {
       const { morph, t } = moment;
       const nearest = Math.round(t * (morph.keys.length - 1));
       const poseId = t > 0.5 && nearest === morph.keys.length - 1 ? 'to' : nearest;
-      const isInPlace = Math.abs(t - timeOfPose(morph, poseId)) < 1e-6;
+      const isInPlace = Math.abs(t - timeOfPose(morph, poseId)) < AT_POSE;
       return momentItem(assets, moment).map((item) => ({ item, ...choosing(morph, poseId, isInPlace) }));
     });
     return [...ghosts, ...solids];
@@ -316,8 +316,7 @@ export class AnimationMode implements Mode {
 
   #open(files: File[], side: Side): void {
     this.#openingFor = side;
-    this.#host.source.load(files);
-    this.#host.source.byUser = true;
+    this.#host.openByUser(files);
   }
 
   async #openDocument(file: InputFile, context: TaskContext): Promise<Opened<Animation>> {

@@ -55,6 +55,9 @@ export interface AnimationScene {
   show: string;
 }
 
+/** Of a key's ghost. One that stands at B would otherwise cloud B. */
+const OPACITY = { selected: 0.55, atB: 0.1, other: 0.3 };
+
 const colorOf = ({ color }: MorphEnd): Rgba =>
   [...[1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16) / 255), 1] as Rgba;
 
@@ -81,7 +84,10 @@ export function ghostItem(
 ): Item[] {
   const end = shapeAt(morph, poseId);
   const geometry = solids.get(end.shape);
-  const color = faded(colorOf(end), isSelected ? 0.55 : standsAtB(morph, poseId) ? 0.1 : 0.3);
+  const color = faded(
+    colorOf(end),
+    OPACITY[isSelected ? 'selected' : standsAtB(morph, poseId) ? 'atB' : 'other'],
+  );
   return geometry ? [stillItem(geometry, matrixOf(poseOf(morph, poseId), end.size), color, 'ghost')] : [];
 }
 

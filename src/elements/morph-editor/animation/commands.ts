@@ -32,6 +32,9 @@ import type { ModeHost } from '../mode.js';
 import type { Selection } from './animation-scene.js';
 import type { MorphCache } from './morph-cache.js';
 
+/** Heights are shown and typed to three decimals, so one below this is zero to the user. */
+const ON_FLOOR = 1e-3;
+
 export const timeOfPose = ({ keys }: MovingMorph, poseId: PoseId): number =>
   poseId === 'to' ? 1 : poseId / Math.max(1, keys.length - 1);
 
@@ -101,7 +104,7 @@ export class AnimationCommands {
   withEnd(morph: MovingMorph, side: Side, change: Partial<MorphEnd>): MovingMorph {
     const poseId = side === 'from' ? 0 : 'to';
     const changed = { ...morph, [side]: { ...morph[side], ...change } };
-    const stood = Math.abs(this.#clearance(morph, poseId)) < 1e-3;
+    const stood = Math.abs(this.#clearance(morph, poseId)) < ON_FLOOR;
     return stood && !change.color ? this.#grounded(changed, poseId) : changed;
   }
 
@@ -112,7 +115,7 @@ export class AnimationCommands {
 
   addMorph(): void {
     const { selection, animation } = this;
-    // An object goes on from its last morph, not from one in the middle of its story.
+    // An object goes on from its last morph, not from one in the middle of its chain.
     let last = selection?.morph;
     for (let later = last; later; later = animation.morphs.find((morph) => continues(last!, morph)))
       last = later;

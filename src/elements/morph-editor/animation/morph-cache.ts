@@ -10,6 +10,9 @@ import type { DrawnMorph, FittedSolid } from '../../../workers/morph-service.js'
 import type { TaskContext } from '../../figure/stages/stage.js';
 import type { ModeHost } from '../mode.js';
 
+/** Turning both shapes alike changes their rotation by rounding alone. A step of this grid is less than the perturbation. */
+const ROTATION_STEPS = 1e11;
+
 interface Match {
   from: Shape;
   to: Shape;
@@ -27,7 +30,7 @@ export class MorphCache {
   readonly #host: ModeHost;
   readonly #primitives = new Map<string, FittedSolid>();
   readonly #imported = new WeakMap<object, FittedSolid>();
-  readonly #keys = new WeakMap<MovingMorph, string>();
+  readonly #cacheKeys = new WeakMap<MovingMorph, string>();
   readonly #meshNumbers = new WeakMap<object, number>();
   #meshCount = 0;
   readonly #byKey = new Map<string, Match>();
@@ -40,7 +43,7 @@ export class MorphCache {
       inputs: () =>
         document() && [
           document()!
-            .morphs.map((morph) => `${morph.id} ${this.#keyOf(morph)}`)
+            .morphs.map((morph) => `${morph.id} ${this.#cacheKeyOf(morph)}`)
             .join(),
         ],
       run: (_, context) => this.#matchAll(document()!, context),
@@ -57,7 +60,7 @@ export class MorphCache {
   }
 
   geometry(morph: MovingMorph): DrawnMorph | undefined {
-    const match = this.#byKey.get(this.#keyOf(morph)) ?? this.#byMorph.get(morph.id);
+    const match = this.#byKey.get(this.#cacheKeyOf(morph)) ?? this.#byMorph.get(morph.id);
     return match?.from === morph.from.shape && match.to === morph.to.shape ? match.geometry : undefined;
   }
 
@@ -77,22 +80,23 @@ export class MorphCache {
   }
 
   /** The two shapes and their relative rotation: all that a matching depends on. */
-  #keyOf(morph: MovingMorph): string {
-    if (this.#keys.has(morph)) return this.#keys.get(morph)!;
+  #cacheKeyOf(morph: MovingMorph): string {
+    if (this.#cacheKeys.has(morph)) return this.#cacheKeys.get(morph)!;
     const names = [morph.from.shape, morph.to.shape].map((shape) => {
       if (typeof shape === 'string') return shape;
       if (!this.#meshNumbers.has(shape)) this.#meshNumbers.set(shape, ++this.#meshCount);
       return this.#meshNumbers.get(shape);
     });
-    // Rounded, since turning both shapes alike changes the rotation by rounding alone.
-    const key = [...names, ...rotationOf(alignmentOf(morph)).map((entry) => Math.round(entry * 1e11))].join(
-      ' ',
-    );
-    this.#keys.set(morph, key);
+    const key = [
+      ...names,
+      ...rotationOf(alignmentOf(morph)).map((entry) => Math.round(entry * ROTATION_STEPS)),
+    ].join(' ');
+    this.#cacheKeys.set(morph, key);
     return key;
   }
 
   async #matchAll(animation: Animation, context: TaskContext): Promise<void> {
+    // Asking for one primitive makes them all.
     await this.prepare('block', context);
     const failures: unknown[] = [];
     // A morph that cannot be matched must hide neither the others nor the editor, where it can be changed.
@@ -102,7 +106,7 @@ export class MorphCache {
     }
     this.ready = true;
     const [keys, ids] = [
-      animation.morphs.map((morph) => this.#keyOf(morph)),
+      animation.morphs.map((morph) => this.#cacheKeyOf(morph)),
       animation.morphs.map(({ id }) => id),
     ];
     for (const key of this.#byKey.keys()) if (!keys.includes(key)) this.#byKey.delete(key);
@@ -111,7 +115,7 @@ export class MorphCache {
   }
 
   async #match(morph: MovingMorph, context: TaskContext): Promise<void> {
-    const [key, from, to] = [this.#keyOf(morph), morph.from.shape, morph.to.shape];
+    const [key, from, to] = [this.#cacheKeyOf(morph), morph.from.shape, morph.to.shape];
     if (!this.#byKey.has(key)) {
       const [a, b] = [await this.prepare(from, context), await this.prepare(to, context)];
       const { morph: geometry, warnings } = await this.#host.workers.first.run(

@@ -1,6 +1,12 @@
 /** The lanes of morphs over the whole animation, and the strip of the selected morph's keys. */
 import { html, type TemplateResult } from 'lit';
-import { endOf, lengthOf, shapeName, type MovingMorph } from '../../../core/animation/animation.js';
+import {
+  endOf,
+  lengthOf,
+  SAME_TIME,
+  shapeName,
+  type MovingMorph,
+} from '../../../core/animation/animation.js';
 import { ANIMATION_LIMITS } from '../../../core/animation/limits.js';
 import type { PoseId } from '../../../core/animation/edits/keys.js';
 import { clamp } from '../../../core/geometry/vector.js';
@@ -9,6 +15,8 @@ import type { Selection } from './animation-scene.js';
 import type { AnimationCommands } from './commands.js';
 
 const LANE_PIXELS = 25;
+/** In pixels. A press that wanders no further is still a click. */
+const CLICK_SLACK = 3;
 /** Dragged times fall on tenths of a second. */
 const tenths = (seconds: number): number => Math.round(10 * seconds) / 10;
 
@@ -36,7 +44,7 @@ function dragAlong(
   if (press.isTrusted) button.setPointerCapture(press.pointerId);
   let hasMoved = false;
   listen('pointermove', ({ clientX }) => {
-    hasMoved ||= Math.abs(clientX - press.clientX) > 3;
+    hasMoved ||= Math.abs(clientX - press.clientX) > CLICK_SLACK;
     const at = (clientX - left) / width / overflow + track.scrollLeft / track.scrollWidth;
     if (hasMoved) move((clientX - press.clientX) / width, at, gesture);
   });
@@ -56,7 +64,7 @@ function laneNumbers(morphs: readonly MovingMorph[]): number[] {
   const lanes: MovingMorph[][] = [];
   return morphs.map((morph) => {
     const overlaps = (other: MovingMorph): boolean =>
-      other.start < endOf(morph) - 1e-9 && morph.start < endOf(other) - 1e-9;
+      other.start < endOf(morph) - SAME_TIME && morph.start < endOf(other) - SAME_TIME;
     const free = lanes.findIndex((lane) => !lane.some(overlaps));
     const index = free < 0 ? lanes.length : free;
     (lanes[index] ??= []).push(morph);

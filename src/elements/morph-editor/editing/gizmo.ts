@@ -1,7 +1,7 @@
 /** The handles round the selected object. They are drawn over the picture, so they stay out of saved ones. */
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import { focalLength, projectPoint, type View } from '../../../core/geometry/camera.js';
-import { clamp, type Vec3 } from '../../../core/geometry/vector.js';
+import type { Vec3 } from '../../../core/geometry/vector.js';
 import type { Point } from '../../figure/camera/camera-controls.js';
 
 export type Zone = 'move' | 'depth' | 'tumble' | 'roll';
@@ -19,24 +19,31 @@ export interface Gizmo extends Point {
   knob: Point;
 }
 
+// All in pixels.
 const KNOB_RADIUS = 11;
+/** From the object to the ring, and from the ring to the knob for depth. */
+const [RING_GAP, KNOB_GAP] = [12, 8];
+/** Leaves a finger room to tumble, between the middle knob and the ring. */
+const MIN_RADIUS = 46;
+/** How far a press may miss the ring. */
+const SLACK = { finger: 13, mouse: 7 };
 
 /** Undefined if the object is behind the eye. */
 export function gizmoAt(view: View, center: Vec3, reach: number): Gizmo | undefined {
   const [x, y, depth] = projectPoint(view, center);
   if (!(depth > 0)) return undefined;
-  const radius = clamp(
-    (reach * focalLength(view)) / depth + 12,
-    46,
-    Math.max(46, 0.4 * Math.min(view.width, view.height)),
+  const largestThatFits = 0.4 * Math.min(view.width, view.height);
+  const radius = Math.max(
+    MIN_RADIUS,
+    Math.min((reach * focalLength(view)) / depth + RING_GAP, largestThatFits),
   );
-  const offset = radius + KNOB_RADIUS + 8;
+  const offset = radius + KNOB_RADIUS + KNOB_GAP;
   return { x, y, radius, knob: { x: x + offset + KNOB_RADIUS < view.width ? x + offset : x - offset, y } };
 }
 
 /** The handle at a point. The ball inside the ring gives way to any object that is there. */
 export function zoneAt(gizmo: Gizmo, { x, y }: Point, isFinger: boolean): Zone | undefined {
-  const slack = isFinger ? 13 : 7;
+  const slack = isFinger ? SLACK.finger : SLACK.mouse;
   const fromCenter = Math.hypot(x - gizmo.x, y - gizmo.y);
   if (Math.hypot(x - gizmo.knob.x, y - gizmo.knob.y) <= KNOB_RADIUS + slack / 2) return 'depth';
   if (Math.abs(fromCenter - gizmo.radius) <= slack) return 'roll';

@@ -9,6 +9,7 @@ import {
 import { castRay } from '../../../core/morph/display/picking.js';
 import { arcballTurn } from '../../../core/motion/manipulate/arcball.js';
 import {
+  PUSH_SPEED,
   pushedAway,
   slidAcross,
   SNAP_RADIANS,
@@ -48,7 +49,10 @@ export interface EditableScene {
   cancel(gesture: unknown): void;
 }
 
+/** The pace while Alt is held. */
 const SLOW = 0.2;
+/** A key's step, and the grid that Shift snaps to, divide a square of the floor into this many. */
+const STEPS_PER_CELL = 4;
 /** The ring shows only the middle of the arcball, where a drag turns the object most nearly the way it goes. */
 const BALL_RADII = 1.7;
 
@@ -72,7 +76,7 @@ const KEYS: Record<string, [Zone, number, number]> = {
 export class Manipulator {
   readonly #host: ModeHost;
   readonly #scene: EditableScene;
-  #lit: Zone | undefined;
+  #highlighted: Zone | undefined;
   #heldKey: object | undefined;
 
   constructor(host: ModeHost, scene: EditableScene) {
@@ -81,14 +85,16 @@ export class Manipulator {
   }
 
   overlay(idleHint: string): TemplateResult {
-    const hint = this.#lit ? `${ZONE_HELP[this.#lit].hint} Shift snaps, Alt slows.` : idleHint;
-    return html`${gizmoTemplate(this.#gizmo, this.#lit)}
+    const hint = this.#highlighted
+      ? `${ZONE_HELP[this.#highlighted].hint} Shift snaps, Alt slows.`
+      : idleHint;
+    return html`${gizmoTemplate(this.#gizmo, this.#highlighted)}
       <p class="hint" part="hint">${hint}</p>`;
   }
 
   hover(at: Point | undefined): string | undefined {
     const { zone, candidate } = (at && this.#find(at, false)) ?? {};
-    this.#light(candidate && !candidate.isSelected ? undefined : zone);
+    this.#highlight(candidate && !candidate.isSelected ? undefined : zone);
     return zone && ZONE_HELP[zone].cursor;
   }
 
@@ -98,7 +104,7 @@ export class Manipulator {
     if (candidate && !candidate.isSelected) candidate.select();
     const [target, gizmo] = [this.#scene.target(), this.#gizmo];
     if (!target || !gizmo || candidate?.isInPlace === false) return undefined;
-    this.#light(zone);
+    this.#highlight(zone);
     return this.#drag(zone, target, gizmo, pointer);
   }
 
@@ -109,7 +115,7 @@ export class Manipulator {
     const { pose, cell } = target;
     const view = this.#view;
     const pace = event.altKey && !event.shiftKey ? SLOW : 1;
-    const pixels = (pace * (cell / 4) * focalLength(view)) / projectPoint(view, pose.O)[2];
+    const pixels = (pace * (cell / STEPS_PER_CELL) * focalLength(view)) / projectPoint(view, pose.O)[2];
     const { right, up, forward } = cameraBasis(view);
     const turn = {
       axis: zone === 'roll' ? forward : dx ? up : right,
@@ -118,8 +124,8 @@ export class Manipulator {
     const moved =
       zone === 'move'
         ? slidAcross(pose, view, dx * pixels, dy * pixels)
-        : pushedAway(pose, view, (-dy * pixels) / 2);
-    const slid = event.shiftKey ? snappedMove(pose, moved, cell / 4) : moved;
+        : pushedAway(pose, view, (-dy * pixels) / PUSH_SPEED);
+    const slid = event.shiftKey ? snappedMove(pose, moved, cell / STEPS_PER_CELL) : moved;
     // A key that is held down is one step to undo.
     if (!event.repeat) this.#heldKey = {};
     target.place(
@@ -138,9 +144,9 @@ export class Manipulator {
     return target && gizmoAt(this.#view, target.pose.O, target.radius);
   }
 
-  #light(zone: Zone | undefined): void {
-    if (zone !== this.#lit) this.#host.element.requestUpdate();
-    this.#lit = zone;
+  #highlight(zone: Zone | undefined): void {
+    if (zone !== this.#highlighted) this.#host.element.requestUpdate();
+    this.#highlighted = zone;
   }
 
   #find(at: Point, isFinger: boolean): { zone?: Zone; candidate?: Candidate } {
@@ -176,7 +182,7 @@ export class Manipulator {
         );
       }
       const moved = zone === 'move' ? slidAcross(pose, view, right, down) : pushedAway(pose, view, -down);
-      return snaps ? snappedMove(pose, moved, cell / 4) : moved;
+      return snaps ? snappedMove(pose, moved, cell / STEPS_PER_CELL) : moved;
     };
     const drag: Drag = {
       move: (now) => {
@@ -190,7 +196,7 @@ export class Manipulator {
       },
       end: ({ cancelled }) => {
         if (cancelled) this.#scene.cancel(drag);
-        this.#light(undefined);
+        this.#highlight(undefined);
       },
     };
     return drag;

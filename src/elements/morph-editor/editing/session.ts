@@ -120,15 +120,15 @@ export class EditSession<Doc> {
   }
 
   cancel(gesture: unknown): void {
-    this.#travel((history) => history.cancel(gesture));
+    this.#changeStep((history) => history.cancel(gesture));
   }
 
   undo(): void {
-    this.#travel((history) => history.undo());
+    this.#changeStep((history) => history.undo());
   }
 
   redo(): void {
-    this.#travel((history) => history.redo());
+    this.#changeStep((history) => history.redo());
   }
 
   revert(): void {
@@ -157,7 +157,7 @@ export class EditSession<Doc> {
     return from(inline.name, undefined, [inline, ...posters]);
   }
 
-  #travel(move: (history: History<Step<Doc>>) => void): void {
+  #changeStep(move: (history: History<Step<Doc>>) => void): void {
     const history = this.#history!;
     const before = history.present;
     move(history);
@@ -177,7 +177,7 @@ export class EditSession<Doc> {
     { document, fileName }: Pick<Step<Doc>, 'document' | 'fileName'>,
     version = newVersion(this.#authored!.home),
   ): void {
-    this.#travel((history) =>
+    this.#changeStep((history) =>
       history.commit({ document, fileName, version, original: this.#authored!.document }),
     );
   }

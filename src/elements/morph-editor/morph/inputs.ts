@@ -1,3 +1,4 @@
+import type { Side } from '../../../core/animation/animation.js';
 import { isPrimitiveName } from '../../../core/geometry/primitive-names.js';
 import type { FittedSolid } from '../../../workers/morph-service.js';
 import { encodeInlineFile } from '../../figure/input-files/inline-files.js';
@@ -7,8 +8,6 @@ import type { FileLocation } from '../../figure/input-files/opened-source.js';
 import type { SourceChoice } from '../../figure/input-files/source.js';
 import type { Stage, TaskContext } from '../../figure/stages/stage.js';
 import type { ModeHost } from '../mode.js';
-
-export type Side = 'from' | 'to';
 
 export const isDocumentName = (name: string): boolean => /\.json(\.gz)?$/i.test(name);
 
@@ -23,6 +22,7 @@ export class ShapeInput {
   readonly #host: ModeHost;
   readonly #side: Side;
   readonly #stage: Stage<Loaded | undefined>;
+  /** Files that the user gave. They count until the source is another than the one that they were dropped `over`. */
   #dropped: { files: File[]; over: SourceChoice | undefined } | undefined;
   /** A source that `from` was set after. */
   #outranked: SourceChoice | undefined;

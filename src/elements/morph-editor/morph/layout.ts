@@ -38,7 +38,12 @@ export interface Layout {
   world: World;
 }
 
+/** In degrees. It is narrow, so that the shapes show little perspective. */
 const FOV = 16;
+/** Between cells, in radii of the largest. */
+const GAP = 0.1;
+/** The share of the picture that the cells may fill. */
+const FILL = 0.96;
 /** Room for the captions. */
 const CAPTION_PIXELS = 18;
 
@@ -58,18 +63,19 @@ function rowOf({ layout, radii: [a, b], centers }: Arrangement): Omit<Cell, 'x' 
 function cellsOf(arrangement: Arrangement, aspect: number): Cell[] {
   const row = rowOf(arrangement);
   const largest = Math.max(...row.map(({ radius }) => radius));
+  // The Gauss map joins the row in a wide picture, and goes under it in a tall one.
   const isBeside = aspect > (row.length + 1) / 2;
   if (arrangement.hasGaussMap && isBeside)
     row.push({ role: 'gauss', radius: largest * (row.length > 1 ? 1.3 : 0.9) });
   let edge = 0;
   const cells = row.map((cell) => ({
     ...cell,
-    x: (edge += 2 * cell.radius + 0.1 * largest) - cell.radius,
+    x: (edge += 2 * cell.radius + GAP * largest) - cell.radius,
     y: 0,
   }));
   if (arrangement.hasGaussMap && !isBeside) {
     const radius = largest * Math.min(row.length, 1.5 + 0.1 * row.length);
-    cells.push({ role: 'gauss', radius, x: (edge + 0.1 * largest) / 2, y: 1.3 * largest + radius });
+    cells.push({ role: 'gauss', radius, x: (edge + GAP * largest) / 2, y: 1.3 * largest + radius });
   }
   return cells;
 }
@@ -82,8 +88,8 @@ export function layOut(arrangement: Arrangement, { width, height }: Size): Layou
   const [middleX, middleY] = lerp(min, max, 0.5);
   const cells = loose.map((cell) => ({ ...cell, x: cell.x - middleX, y: cell.y - middleY }));
   const unitsPerPixel = Math.max(
-    (max[0] - min[0]) / (0.96 * width),
-    (max[1] - min[1]) / Math.max(height / 2, 0.96 * height - 2 * CAPTION_PIXELS),
+    (max[0] - min[0]) / (FILL * width),
+    (max[1] - min[1]) / Math.max(height / 2, FILL * height - 2 * CAPTION_PIXELS),
   );
 
   const center = lerp(...arrangement.centers, 0.5);

@@ -1,17 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import type { Side } from '../../../core/animation/animation.js';
 import type { SourceFeatures } from '../../../core/morph/tables.js';
 import { card } from '../../ui/card.js';
 import { factList } from '../../ui/facts.js';
 import { placedAt } from '../../ui/styled.js';
 import type { ModeHost } from '../mode.js';
 import { shapeMenu } from '../shapes.js';
-import type { ShapeInput, Side } from './inputs.js';
+import type { ShapeInput } from './inputs.js';
 import { onScreen } from './layout.js';
 import type { MorphScene } from './morph-scene.js';
 
 export const featureKind = (vertices: number[]): string => ['vertex', 'edge', 'face'][vertices.length - 1];
 
-export function originCard({ a, b }: Pick<SourceFeatures, 'a' | 'b'>, close: () => void): TemplateResult {
+export function sourceCard({ a, b }: Pick<SourceFeatures, 'a' | 'b'>, close: () => void): TemplateResult {
   const describe = (vertices: number[]): string => `${featureKind(vertices)} ${vertices.join('–')}`;
   return card(factList({ 'From A': describe(a), 'From B': describe(b) }), { title: 'This face', close });
 }

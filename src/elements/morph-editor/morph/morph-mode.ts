@@ -1,3 +1,4 @@
+import type { Side } from '../../../core/animation/animation.js';
 import { FigureError } from '../../../core/errors.js';
 import { parseNumbers } from '../../../core/geometry/camera-text.js';
 import { pixelRay, type Size } from '../../../core/geometry/camera.js';
@@ -24,9 +25,9 @@ import type { Extras } from '../../ui/chrome.js';
 import type { Mode, ModeHost } from '../mode.js';
 import type { PictureAt, Picture } from '../scene.js';
 import { morphName } from '../shapes.js';
-import { isDocumentName, ShapeInput, type Side } from './inputs.js';
+import { isDocumentName, ShapeInput } from './inputs.js';
 import { layOut, onScreen, type Layout } from './layout.js';
-import { captions, featureKind, morphFooter, originCard } from './morph-controls.js';
+import { captions, featureKind, morphFooter, sourceCard } from './morph-controls.js';
 import {
   gaussMarks,
   itemOf,
@@ -36,13 +37,13 @@ import {
   type Matched,
   type MorphScene,
   type Picked,
-  type Placement,
+  type ScaledPose,
 } from './morph-scene.js';
 
 /** Past this many arcs or crossings, the sphere is solid ink. */
 const MAX_GAUSS_MARKS = 100_000;
 
-const turnedBy = (turn: string, O: Vec3 = [0, 0, 0]): Pose => poseFromAngles(O, parseNumbers(turn) as Vec3);
+const poseOfTurn = (turn: string, O: Vec3 = [0, 0, 0]): Pose => poseFromAngles(O, parseNumbers(turn) as Vec3);
 
 /** Two shapes and the morph between them. */
 export class MorphMode implements Mode {
@@ -74,7 +75,7 @@ export class MorphMode implements Mode {
           'match',
           a,
           b,
-          rotationOf(turnedBy(turn)),
+          rotationOf(poseOfTurn(turn)),
         );
         context.signal.throwIfAborted();
         const matched = { a: simplified[0] ?? a, b: simplified[1] ?? b, morph };
@@ -147,7 +148,7 @@ export class MorphMode implements Mode {
       overlay: scene && captions(scene, this.#host.element.t, this.#isOverB),
       cards:
         picked &&
-        originCard({ a: picked.from.vertices, b: picked.to.vertices }, () => this.#select(undefined)),
+        sourceCard({ a: picked.from.vertices, b: picked.to.vertices }, () => this.#select(undefined)),
       footer: morphFooter(this.#host, this.#inputs),
     };
   }
@@ -228,7 +229,7 @@ export class MorphMode implements Mode {
     return {
       move(now) {
         const { axis, radians } = arcballTurn(camera, onBall(pointer), onBall(now));
-        const angles = anglesOf(turned(turnedBy(before), axis, radians));
+        const angles = anglesOf(turned(poseOfTurn(before), axis, radians));
         changeByUser('turn', angles.map((angle) => Number(angle.toFixed(1))).join(' '));
       },
       end: ({ cancelled }) => cancelled && element.turn !== before && changeByUser('turn', before),
@@ -289,8 +290,11 @@ export class MorphMode implements Mode {
 
   #appearance({ a, b }: Matched, layout: string): Appearance {
     const { fit, turn, fromColor, toColor, colorBy, families } = this.#host.element;
-    const placements = [a, b].map(({ center, extent }, side): Placement => ({
-      pose: turnedBy(side === 1 ? turn : '0 0 0', fit === 'none' && layout === 'single' ? center : undefined),
+    const placements = [a, b].map(({ center, extent }, side): ScaledPose => ({
+      pose: poseOfTurn(
+        side === 1 ? turn : '0 0 0',
+        fit === 'none' && layout === 'single' ? center : undefined,
+      ),
       size: fit === 'none' ? extent : 1,
     })) as Appearance['placements'];
     return {

@@ -1,6 +1,6 @@
 import type { View } from '../../../core/geometry/camera.js';
-import { scale, vectorAt, type Vec3 } from '../../../core/geometry/vector.js';
-import { normalOf, type Geometry } from '../../../core/morph/display/geometry.js';
+import { scale, subtract, vectorAt, type Vec3 } from '../../../core/geometry/vector.js';
+import { firstHalfOf, normalOf, type Geometry } from '../../../core/morph/display/geometry.js';
 import type { GaussMap } from '../../../core/morph/display/gauss-map.js';
 import { placedVertex } from '../../../core/morph/display/picking.js';
 import { FAMILIES, sourceFeaturesOf } from '../../../core/morph/tables.js';
@@ -19,13 +19,13 @@ export interface Matched {
 }
 
 /** Where a fitted shape stands, and how large. */
-export interface Placement {
+export interface ScaledPose {
   pose: Pose;
   size: number;
 }
 
 export interface Appearance {
-  placements: [Placement, Placement];
+  placements: [ScaledPose, ScaledPose];
   colors: [Rgba, Rgba];
   blends: boolean;
   families: string[];
@@ -48,7 +48,7 @@ interface Feature {
 export function pickedAt({ a, b, morph }: Matched, triangle: number): Picked {
   const origin = sourceFeaturesOf(morph, triangle);
   const isQuad = origin.family === 'edges';
-  const first = isQuad ? triangle - ((triangle - morph.counts.a - morph.counts.b) % 2) : triangle;
+  const first = firstHalfOf(morph, triangle);
   const triangles = morph.triangles.slice(3 * first, 3 * first + (isQuad ? 6 : 3));
   const outline = (vertices: number[]): Feature => ({
     vertices,
@@ -84,7 +84,7 @@ export function itemOf(
 function highlighted(item: Item, { vertices, triangles }: Feature): Layer {
   const points = vertices.map((vertex) => placedVertex(item, vertex));
   // Relative to the first point, so that far-off coordinates survive single precision.
-  const local = points.map((point) => point.map((value, axis) => value - points[0][axis]) as Vec3);
+  const local = points.map((point) => subtract(point, points[0]));
   const geometry = { start: item.geometry.start, end: item.geometry.end, triangles };
   return {
     items: [
@@ -127,6 +127,8 @@ export function gaussMarks(
   return { strokes, dots };
 }
 
+/** The marks lie just inside their cell, and the globe just under them, so that it hides only those at the back. */
+const [MARKS_RADIUS, GLOBE_RADIUS] = [0.96, 0.985];
 const GLOBE_COLOR: Rgba = [0.93, 0.94, 0.96, 1];
 
 export interface MorphScene {
@@ -147,11 +149,11 @@ function gaussLayer({ gauss, picked, layout }: MorphScene, { radius }: Cell): La
     size: 12,
   };
   return {
-    // The globe is one unit across, and lies just under its marks.
-    items: [stillItem(gauss.globe, matrixOf(pose, 2 * 0.985 * 0.96 * radius), GLOBE_COLOR)],
+    // The globe's mesh is one unit across.
+    items: [stillItem(gauss.globe, matrixOf(pose, 2 * GLOBE_RADIUS * MARKS_RADIUS * radius), GLOBE_COLOR)],
     strokes: gauss.marks.strokes,
     dots: [...gauss.marks.dots!, ...(mark ? [mark] : [])],
-    matrix: matrixOf(pose, 0.96 * radius),
+    matrix: matrixOf(pose, MARKS_RADIUS * radius),
   };
 }
 

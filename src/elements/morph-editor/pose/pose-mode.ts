@@ -150,21 +150,19 @@ export class PoseMode implements Mode {
     const shown = this.#scene(size);
     if (!shown) return undefined;
     const scene = { ...shown, view: this.#framing.savedView(size) };
-    const [pose, isStill] = [this.#pose, this.#isStill];
+    const pose = this.#pose;
+    const still = this.#showsInstances ? undefined : pose;
     return (t) =>
-      posePicture(
-        scene,
-        t,
-        purpose === 'video' ? (scene.posePath.path?.at(t) ?? pose) : isStill ? undefined : pose,
-        false,
-      );
+      posePicture(scene, t, purpose === 'video' ? (scene.posePath.path?.at(t) ?? pose) : still, false);
   }
 
   picture(size: Size): Picture | undefined {
     const scene = this.#scene(size);
-    const isHidden = scene && this.#isStill && !this.#canEdit && !this.#host.playback.playing;
+    const isHidden =
+      scene && this.#showsInstances && !this.#host.isEditable() && !this.#host.playback.playing;
     return (
-      scene && posePicture(scene, this.#host.element.t, isHidden ? undefined : this.#pose, this.#canEdit)
+      scene &&
+      posePicture(scene, this.#host.element.t, isHidden ? undefined : this.#pose, this.#host.isEditable())
     );
   }
 
@@ -174,8 +172,9 @@ export class PoseMode implements Mode {
     const { element, offers, playback } = this.#host;
     const { slots } = this.#session.document!;
     const player = offers('play') ? playback.controls(element.t.toFixed(2)) : nothing;
-    const numbers = this.#canEdit || hasWord(element.show, 'keys') ? this.#keyNumbers(scene) : nothing;
-    if (!this.#canEdit) {
+    const numbers =
+      this.#host.isEditable() || hasWord(element.show, 'keys') ? this.#keyNumbers(scene) : nothing;
+    if (!this.#host.isEditable()) {
       return {
         overlay: numbers,
         footer: offers('play') ? html`<div class="footer" part="footer">${player}</div>` : nothing,
@@ -224,8 +223,7 @@ export class PoseMode implements Mode {
   }
 
   openFiles(files: File[]): void {
-    this.#host.source.load(files);
-    this.#host.source.byUser = true;
+    this.#host.openByUser(files);
   }
 
   hover(at: Point | undefined): string | undefined {
@@ -238,7 +236,7 @@ export class PoseMode implements Mode {
 
   shortcut(event: KeyboardEvent): boolean {
     if (!this.#session.document) return false;
-    if (!this.#canEdit)
+    if (!this.#host.isEditable())
       return slotShortcut(event, {
         recall: (slot) => this.#session.document!.slots[slot] && this.#goTo(slot),
       });
@@ -249,12 +247,8 @@ export class PoseMode implements Mode {
     );
   }
 
-  get #canEdit(): boolean {
-    return !this.#host.element.readonly && this.#host.offers('edit');
-  }
-
   /** The five instances stand for the whole motion, and the moving object would hide one of them. */
-  get #isStill(): boolean {
+  get #showsInstances(): boolean {
     return hasWord(this.#host.element.show, 'instances') && this.#posePath.keys.length > 1;
   }
 
@@ -274,8 +268,8 @@ export class PoseMode implements Mode {
   }
 
   get #target(): Target | undefined {
-    if (!this.#session.document || !this.#canEdit || this.#host.playback.playing) return undefined;
-    const { stage } = this.#session.document!;
+    if (!this.#session.document || !this.#host.isEditable() || this.#host.playback.playing) return undefined;
+    const { stage } = this.#session.document;
     return {
       pose: this.#pose,
       radius: this.#radius,
@@ -285,7 +279,7 @@ export class PoseMode implements Mode {
   }
 
   get #candidates(): Candidate[] {
-    const scene = this.#canEdit ? this.#scene(this.#host.size()) : undefined;
+    const scene = this.#host.isEditable() ? this.#scene(this.#host.size()) : undefined;
     if (!scene) return [];
     const { playback } = this.#host;
     const candidate = (pose: Pose, isSelected: boolean, select: () => void): Candidate => ({

@@ -14,7 +14,10 @@ import { hasWord } from '../../figure/settings/settings.js';
 import type { MotionWorld } from '../editing/motion-framing.js';
 import { blend, INSTANTS, stillItem, type Floor, type Item, type Layer, type Picture } from '../scene.js';
 
+/** A screw turns by half a turn at most, so its trail bends by less than 6° at each point. */
 const POINTS_PER_SCREW = 32;
+/** In sizes of the object. It is under a half, since the view backs away if that crops anything. */
+const MARGIN = 0.35;
 
 /** All that follows from the saved poses. */
 export interface PosePath {
@@ -49,8 +52,8 @@ export function floorOf({ min, size }: PoseDocument['stage'], up: UpAxis): Floor
 export function worldOf({ stage, current }: PoseDocument, { trail }: PosePath, up: UpAxis): MotionWorld {
   const floor = floorOf(stage, up);
   const [min, max] = [
-    addScaled(stage.min, [1, 1, 1], -0.35 * stage.size),
-    addScaled(stage.max, [1, 1, 1], 0.35 * stage.size),
+    addScaled(stage.min, [1, 1, 1], -MARGIN * stage.size),
+    addScaled(stage.max, [1, 1, 1], MARGIN * stage.size),
   ];
   const box = boundingBox([...min, ...max, ...addScaled(min, floor.up, floor.height - dot(min, floor.up))]);
   const { center, radius } = sphereAround(

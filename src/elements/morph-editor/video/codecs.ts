@@ -2,7 +2,8 @@ import type { VideoCodec } from 'mediabunny';
 import { FigureError } from '../../../core/errors.js';
 import type { Size } from '../../../core/geometry/camera.js';
 
-const BITS_PER_PIXEL = 0.2;
+/** More would give sharper edges and a larger file. A tiny video gets at least `MIN_BITRATE` bits a second. */
+const [BITS_PER_PIXEL, MIN_BITRATE] = [0.2, 2e5];
 
 /** The lowest level of three that holds a picture, as each codec numbers it. */
 const LEVELS = [
@@ -27,7 +28,7 @@ export async function chooseCodec(
   { width, height }: Size,
   framerate: number,
 ): Promise<{ codec: VideoCodec; config: VideoEncoderConfig }> {
-  const bitrate = Math.max(2e5, Math.round(BITS_PER_PIXEL * width * height * framerate));
+  const bitrate = Math.max(MIN_BITRATE, Math.round(BITS_PER_PIXEL * width * height * framerate));
   const level = LEVELS.find(({ pixels }) => width * height <= pixels)!;
   // WebKitGTK 2.50 crashes the page if it is asked for an encoder before anything has started its media library.
   document.createElement('video').canPlayType('video/webm');

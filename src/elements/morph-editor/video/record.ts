@@ -1,3 +1,4 @@
+import { MAX_SECONDS } from '../../../core/animation/limits.js';
 import { FigureError } from '../../../core/errors.js';
 import type { Size } from '../../../core/geometry/camera.js';
 import { frameFor, type ExportOptions } from '../../figure/output/output.js';
@@ -26,6 +27,8 @@ export interface Encoder {
 export type VideoFormat = 'webm' | 'mp4' | 'gif';
 
 const DEFAULT_WIDTHS: Record<VideoFormat, number> = { webm: 960, mp4: 960, gif: 480 };
+/** Browsers slow down a GIF whose delays are under two hundredths of a second. */
+const MAX_FPS: Record<VideoFormat, number> = { webm: 120, mp4: 120, gif: 50 };
 const MAX_FRAMES = 18_000;
 
 function numberOption(
@@ -56,8 +59,8 @@ export async function record(
   source: VideoSource,
 ): Promise<Blob> {
   const { bounces, seconds } = source.playback;
-  const fps = numberOption(options, 'fps', FRAMES_PER_SECOND, 1, format === 'gif' ? 50 : 120);
-  const duration = numberOption(options, 'duration', bounces ? 2 * seconds : seconds, 0.01, 14_400);
+  const fps = numberOption(options, 'fps', FRAMES_PER_SECOND, 1, MAX_FPS[format]);
+  const duration = numberOption(options, 'duration', bounces ? 2 * seconds : seconds, 0.01, 2 * MAX_SECONDS);
   const count = Math.max(2, Math.round(duration * fps));
   if (count > MAX_FRAMES) {
     throw new FigureError(
@@ -89,10 +92,10 @@ export async function record(
   try {
     for (let index = 0; index < count; index++) {
       signal.throwIfAborted();
-      const phase = index / lastFrame;
+      const share = index / lastFrame;
       context.fillRect(0, 0, width, height);
       context.drawImage(
-        source.capture(pictures(bounces ? 1 - Math.abs(1 - 2 * phase) : phase), frame, background),
+        source.capture(pictures(bounces ? 1 - Math.abs(1 - 2 * share) : share), frame, background),
         0,
         0,
       );

@@ -1,3 +1,4 @@
+/** Which numbers make a pose, in any file that holds one. */
 import { number, object, pipe, maxValue, minValue, strictTuple } from 'valibot';
 import { formatError } from '../../formats/file-errors.js';
 import { cross, dot, length, toDegrees } from '../../geometry/vector.js';
