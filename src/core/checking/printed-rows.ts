@@ -4,7 +4,8 @@ import type { FigureError } from '../errors.js';
 import { formatError, quote } from '../formats/file-errors.js';
 import type { InputFile } from '../formats/source.js';
 import { linesOf, type Line } from '../formats/table/cells.js';
-import { wordRows, type Header, type WordRow } from '../formats/table/words.js';
+import { Header, type Columns } from '../formats/table/header.js';
+import { underHeader, wordRows, type WordRow } from '../formats/table/words.js';
 import { decodeText } from '../formats/text.js';
 
 export interface Row {
@@ -14,7 +15,8 @@ export interface Row {
   numbers: number[];
 }
 
-interface LabeledRow extends Row {
+export interface LabeledRow extends Row {
+  /** The words that are not numbers. */
   labels: string[];
   startsWithLabel: boolean;
 }
@@ -22,13 +24,14 @@ interface LabeledRow extends Row {
 export interface Layout {
   /** How many numbers a row may hold. */
   widths: number[];
-  headers: Header[];
+  /** The columns that a header may name, the best choice first. */
+  headers: Columns[];
   /** Completes the sentence "Each row should be …". */
   description: string;
 }
 
 export interface PrintedRows {
-  rows: Row[];
+  rows: LabeledRow[];
   /** The most that printing can have changed a value of this size. */
   rounding(value: number): number;
 }
@@ -37,7 +40,9 @@ const NO_VALUE = /^(none|null|nil|undefined|n\/a)$/i;
 const SUM = /^(row_?)?(sum|total)s?$/i;
 /** Half a unit in the last place, of six decimals and of six significant digits. */
 const SIX_DECIMALS = 5e-7;
-const SIX_DIGITS = 5e-6;
+export const SIX_DIGITS = 5e-6;
+/** Numbers with fewer decimals, such as 0.5 and 0.25, are likelier to be exact than rounded. */
+const FEWEST_DECIMALS = 3;
 
 /** If the whole text is one list of lists, as JSON and NumPy print them, the inner ones, wherever lines break. */
 function innerLists(text: string): Line[] | undefined {
@@ -55,7 +60,19 @@ function innerLists(text: string): Line[] | undefined {
   return lists;
 }
 
-/** A sum that the program printed as its own check is no part of the row. */
+/** Believes the names in a row that gives one before each number, as "b=0.3 g=0.2 r=0.1" and JSON objects do. */
+function byOwnNames(layouts: Columns[]): (row: WordRow) => WordRow {
+  let last: { key: string; header: Header } | undefined;
+  return (row) => {
+    const { words, values } = row;
+    if (words.length % 2 > 0 || values.some((value, at) => at % 2 === 0 && value !== undefined)) return row;
+    const [names, numbers] = [0, 1].map((parity) => words.filter((_, at) => at % 2 === parity));
+    if (last?.key !== names.join()) last = { key: names.join(), header: new Header(names, layouts) };
+    return last.header.isLikely ? underHeader(row, last.header, numbers) : row;
+  };
+}
+
+/** Parts numbers from labels. A sum that the program printed as its own check is no part of the row. */
 function labeled({ line, words, values }: WordRow): LabeledRow {
   const row: LabeledRow = { line, numbers: [], labels: [], startsWithLabel: false };
   for (let at = 0; at < words.length; at++) {
@@ -75,6 +92,20 @@ const isPreamble = ({ numbers }: Row): boolean =>
   numbers.every(Number.isInteger) &&
   (numbers.length <= 3 || numbers.every((value, at) => value === numbers[0] + at));
 
+/** Whether a line that is not as long as a row can be passed over. One that is labelled as the `last` row was cannot. */
+const isRemark = (row: LabeledRow, last: LabeledRow | undefined): boolean =>
+  last
+    ? row.startsWithLabel && row.labels.join() !== last.labels.join()
+    : row.startsWithLabel || isPreamble(row);
+
+/** A file in which every fraction has the same few `decimals` was printed with no more. */
+function roundingOf(decimals: Set<number>): PrintedRows['rounding'] {
+  const [places] = decimals;
+  const isFixed = decimals.size === 1 && places >= FEWEST_DECIMALS && places < 6;
+  const absolute = isFixed ? 0.5 * 10 ** -places : SIX_DECIMALS;
+  return (value) => absolute + SIX_DIGITS * Math.abs(value);
+}
+
 /** The lines that hold as many numbers as the layout allows. */
 export function readPrintedRows(file: InputFile, { widths, headers, description }: Layout): PrintedRows {
   const misfit = ({ line, numbers, labels, startsWithLabel }: LabeledRow): FigureError => {
@@ -83,13 +114,16 @@ export function readPrintedRows(file: InputFile, { widths, headers, description 
     return formatError(`${file.name}, line ${line}`, cause);
   };
   const text = decodeText(file);
+  const reordered = byOwnNames(headers);
   const rows: LabeledRow[] = [];
   const decimals = new Set<number>();
   let longestRemark: LabeledRow | undefined;
-  for (const printed of wordRows(file.name, innerLists(text) ?? linesOf(text), headers)) {
+  for (const words of wordRows(file.name, innerLists(text) ?? linesOf(text), headers)) {
+    const printed = reordered(words);
     const row = labeled(printed);
-    const { numbers, labels, startsWithLabel } = row;
-    const last = rows.at(-1);
+    const { line, numbers, labels, startsWithLabel } = row;
+    if (numbers.length === 0) continue;
+    if (printed.conflict) throw formatError(`${file.name}, line ${line}`, printed.conflict.cause);
     const hasWordForNumber =
       printed.isInColumns && labels.length > 0 && !startsWithLabel && numbers.length > 1;
     if (hasWordForNumber) throw misfit(row);
@@ -97,22 +131,13 @@ export function readPrintedRows(file: InputFile, { widths, headers, description 
       rows.push(row);
       for (const word of decimals.size > 1 ? [] : printed.words)
         if (/\d[.,]\d/.test(word)) decimals.add(word.length - 1 - word.search(/[.,]/));
-      continue;
-    }
-    const isRemark = last
-      ? startsWithLabel && labels.join() !== last.labels.join()
-      : startsWithLabel || isPreamble(row);
-    if (numbers.length > 0 && !isRemark) throw misfit(row);
-    if (numbers.length > (longestRemark?.numbers.length ?? 0)) longestRemark = row;
+    } else if (!isRemark(row, rows.at(-1))) throw misfit(row);
+    else if (numbers.length > (longestRemark?.numbers.length ?? 0)) longestRemark = row;
   }
-  if (rows.length === 0 && longestRemark) throw misfit(longestRemark);
-  if (rows.length === 0)
-    throw formatError(file.name, `it has no rows of numbers. Each row should be ${description}.`);
-
-  // A file in which every fraction has the same few decimals was printed with no more.
-  const [places] = decimals;
-  const absolute = decimals.size === 1 && places >= 3 && places < 6 ? 0.5 * 10 ** -places : SIX_DECIMALS;
-  return { rows, rounding: (value) => absolute + SIX_DIGITS * Math.abs(value) };
+  if (rows.length > 0) return { rows, rounding: roundingOf(decimals) };
+  throw longestRemark
+    ? misfit(longestRemark)
+    : formatError(file.name, `it has no rows of numbers. Each row should be ${description}.`);
 }
 
 /** The rows in the order of their first column, if that numbers them from 0 or from 1. */

@@ -1,7 +1,11 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readPrintedMesh } from '../../../src/core/checking/printed-mesh.js';
 import { readPrintedRows } from '../../../src/core/checking/printed-rows.js';
 import { sourceOf } from '../../../src/core/formats/source.js';
+import { readSampledPoses } from '../../../src/core/motion/check/sampled-poses.js';
+import { readPoses } from '../../../src/core/motion/files/pose-file.js';
+import { readFormFactors, readRadiosityRows } from '../../../src/core/radiosity/check/printed-results.js';
+import { readNodeList } from '../../../src/core/splat/check/node-list.js';
 import { textFile } from '../../support/students/vectors.js';
 
 const layout = { widths: [4], headers: [['id', 'x', 'y', 'z']], description: 'four numbers' };
@@ -41,6 +45,89 @@ it.each([
     [0, 0.5, -0.001, 2],
     [1, 0.25, 0, 3],
   ]);
+});
+
+describe('names of columns', () => {
+  const POSE = 't Ox Oy Oz Ux Uy Uz Vx Vy Vz Wx Wy Wz';
+  const poseRows = [0, 1, 2].map((at) => [at / 2, at, 2.5, 3, 0.6, 0.8, 0, -0.8, 0.6, 0, 0, 0, 1]);
+  const vectorsOf = ({ O, U, V, W }) => [O, U, V, W];
+  // prettier-ignore
+  const TABLES = [
+    ['poses', POSE, poseRows, (file) => readSampledPoses(file).poses.map(vectorsOf)],
+    ['keys', POSE, poseRows, readPoses],
+    ['nodes', 'id parent x y z radius', [[0, -1, 1, 2, 3, 9], [1, 0, 4, 5, 6, 2], [2, 0, 7, 8, 9, 1]],
+      (file) => readNodeList(file).nodes.map(({ parent, center, radius }) => [parent, center, radius])],
+    ['colours', 'patch r g b', [[0, 0.1, 0.2, 0.3], [1, 0.4, 0.5, 0.6]], (file) => readRadiosityRows(file, 2).colors],
+    ['form factors', 'area i j f', [[2, 0, 1, 0.25], [3, 1, 4, 0.5]], (file) => readFormFactors(file, 5).matrix],
+  ];
+  const STYLES = {
+    CSV: ([names, ...rows]) => [names, ...rows].join('\n'),
+    spaces: (rows) => rows.map((row) => row.join(' ')).join('\n'),
+    comment: ([names, ...rows]) => `# ${names.join(' ')}\n${rows.join('\n')}`,
+    JSON: ([names, ...rows]) =>
+      JSON.stringify(rows.map((row) => Object.fromEntries(names.map((name, at) => [name, row[at]])))),
+  };
+
+  describe.each(TABLES)('of %s', (kind, header, rows, reader) => {
+    const names = header.split(' ');
+    const readAs = (style, change) =>
+      reader(textFile('out.txt', STYLES[style]([names, ...rows].map(change))));
+    // Keys are no JSON list, and a comment is a header only if all its words are names.
+    const styles = Object.keys(STYLES).filter(
+      (style) => !['keys JSON', 'form factors comment'].includes(`${kind} ${style}`),
+    );
+
+    it.each(styles)('are believed in any order, in %s', (style) => {
+      const plain = reader(textFile('out.txt', rows.map((row) => row.slice(1)).join('\n')));
+      expect(readAs(style, (row) => row.toReversed())).toEqual(plain);
+    });
+
+    it.each(styles)('are refused by the one that is missing, in %s', (style) => {
+      for (let at = 1; at < names.length; at++)
+        expect(() => readAs(style, (row) => row.toSpliced(at, 1))).toThrow(
+          `no column is named ${names[at]}.`,
+        );
+    });
+  });
+
+  const poses = (text) => readSampledPoses(textFile('out.txt', text)).poses.map(vectorsOf);
+  const colors = (text) => readRadiosityRows(textFile('out.txt', text), 2).colors.flat();
+
+  it('are refused over rows that lack a number', () => {
+    expect(() => poses([POSE.split(' '), ...poseRows.map((row) => row.toSpliced(4, 1))].join('\n'))).toThrow(
+      'line 2: it has 12 numbers, where the header names 13 columns.',
+    );
+  });
+
+  it.each([
+    'patch,B1,B2,B3\n0,1,2,3\n1,4,5,6',
+    'r,g,b\n0,1,2,3\n1,4,5,6',
+    'Radiosities r g b\n1 2 3\n4 5 6',
+    '# r g b values\n0 1 2 3\n1 4 5 6',
+    'patch,x,y,z,area,b,g,r\n0,9,9,9,9,3,2,1\n1,9,9,9,9,6,5,4',
+    'patch b g r\nPatch 0: (3,2,1)\nPatch 1: (6,5,4)\nTotal: 9,7,5',
+  ])('may be other words, too few, too many, or a title: %j', (text) =>
+    expect(colors(text)).toEqual([1, 2, 3, 4, 5, 6]),
+  );
+
+  it('are refused where another name stands for one, except in keys', () => {
+    expect(() => colors('r,g,area\n1,2,3\n4,5,6')).toThrow('line 2: no column is named b.');
+    const rows = poseRows.map((row) => row.slice(1));
+    const keys = (lines) => readPoses(textFile('keys.csv', lines.join('\n')));
+    expect(keys([POSE.replaceAll('O', '').split(' ').slice(1), ...rows])).toEqual(keys(rows));
+  });
+
+  it('of a matrix are not taken for i j F', () => {
+    const { matrix } = readFormFactors(textFile('F.txt', 'i,F0,F1\n0,0,0.25\n1,0.5,0'), 2);
+    expect([...matrix]).toEqual([0, 0.25, 0.5, 0]);
+  });
+
+  it.each([' ', '\n'])('may be labels on the vectors of a pose, with %j between', (gap) => {
+    const text = poseRows.map((row) =>
+      [1, 2, 3, 0].map((at) => `${'OUVW'[at]} = (${row.slice(1).slice(3 * at, 3 * at + 3)})`).join(gap),
+    );
+    expect(poses(text.join('\n'))).toEqual(poses(poseRows.join('\n')));
+  });
 });
 
 it('keeps failed numbers, however they are printed', () => {

@@ -1,5 +1,6 @@
 // Rows that need not line up as a table does: numbers among labels and brackets, as programs print them.
-import { AMBIGUOUS, ambiguousNumber, looseNumber, splitCells, withoutComment, type Line } from './cells.js';
+import { AMBIGUOUS, ambiguousNumber, looseNumber, withoutComment, type Line } from './cells.js';
+import { readHeaderLine, type Columns, type Conflict, type Header, type HeaderLine } from './header.js';
 
 export interface WordRow {
   /** Counted from 1. */
@@ -9,17 +10,21 @@ export interface WordRow {
   values: (number | undefined)[];
   /** The words come from the columns that a header named. */
   isInColumns: boolean;
+  /** Why a header forbids taking this for a row of data. */
+  conflict?: Conflict;
 }
-
-/** The columns that a reader wants, in its order, each as a pattern for its name in small letters. */
-export type Header = readonly string[];
 
 /** How C, Java, Python, Visual C++ and spreadsheets print a failed number. An empty cell is one too. */
 const FAILED = /^([+-]?(nan(ind|q|s)?|inf(inity)?|1\.#[a-z]+\d*)|#n\/a|#[a-z/0]+[!?]|)$/i;
+/** A quoted cell, or a run of characters between separators other than the comma. */
 const GROUP = /"[^"]*"|[^\s;:=|"'()[\]{}<>]+/g;
-/** With more columns than this left over, they may be wanted ones under other names. */
-const MOST_OTHER_COLUMNS = 3;
+/** Enough to outvote the titles, without a pass over a large file. */
 const SAMPLED_LINES = 200;
+
+const QUOTED_DECIMAL_COMMA = /"[^"]*\d,\d+"/;
+const COMMA_AT_QUOTE = /,"|",/;
+const COMMA_SEPARATES = /\d,\d+,|,"|",/;
+const OTHER_SEPARATES = /\d[^\d,]*,?[\s;|]\D*\d/;
 
 /** The mark that most lines use. A comma is one only where something else parts the numbers. */
 function decimalMarkOf(lines: Line[]): '.' | ',' | undefined {
@@ -27,9 +32,9 @@ function decimalMarkOf(lines: Line[]): '.' | ',' | undefined {
   for (const { text } of lines) {
     const withoutIndices = text.replace(/[([]\d+,\d+[)\]]/, '');
     if (/\d\.\d/.test(text)) points++;
-    else if (/"[^"]*\d,\d+"/.test(text) && /,"|",/.test(text)) quotedCommas++;
-    else if (/\d,\d+,|,"|",/.test(withoutIndices.replace(/, /g, ' '))) continue;
-    else if (/\d,\d/.test(withoutIndices) && /\d[^\d,]*,?[\s;|]\D*\d/.test(text)) commas++;
+    else if (QUOTED_DECIMAL_COMMA.test(text) && COMMA_AT_QUOTE.test(text)) quotedCommas++;
+    else if (COMMA_SEPARATES.test(withoutIndices.replace(/, /g, ' '))) continue;
+    else if (/\d,\d/.test(withoutIndices) && OTHER_SEPARATES.test(text)) commas++;
     if (points + commas === SAMPLED_LINES) break;
   }
   return commas > 0 && commas >= points ? ',' : points > quotedCommas ? '.' : undefined;
@@ -51,54 +56,56 @@ const wordsInCell = (cell: string, hasDecimalCommas: boolean): string[] =>
     ? wordsIn(cell, hasDecimalCommas)
     : [cell.trim()];
 
-/** If a line names the columns of one of `headers`, how to take those from the lines below that fit it. */
-function readHeader(text: string, headers: Header[]): ((row: string) => string[] | undefined) | undefined {
-  const separator = /[\t;|]/.exec(text)?.[0] ?? (text.includes(',') ? ',' : /\s+/);
-  const names = splitCells(text, separator).map((name) => name.toLowerCase().replace(/\(.*|[^a-z]/g, ''));
-  const placesOf = (header: Header): number[] =>
-    header.map((pattern) => names.findIndex((name) => new RegExp(`^(${pattern})$`).test(name)));
-  const places = headers
-    .map(placesOf)
-    .find(
-      (found) =>
-        !found.includes(-1) &&
-        (headers.length === 1 || names.filter(Boolean).length <= found.length + MOST_OTHER_COLUMNS),
-    );
-  if (!places) return undefined;
-  const least = typeof separator === 'string' ? Math.max(...places) + 1 : names.length;
-  return (row) => {
-    const cells = splitCells(row, separator);
-    // A cell too many, as from a comma inside a number, would shift all the others.
-    const fits = cells.length >= least && cells.slice(names.length).every((cell) => cell.trim() === '');
-    return fits && places.some((place) => cells[place].trim())
-      ? places.map((place) => cells[place])
-      : undefined;
-  };
+function valueOf(word: string): number | undefined {
+  const value = word === '0' ? 0 : Number(word) || looseNumber(word);
+  return Number.isFinite(value) ? value : FAILED.test(word) || !Number.isNaN(value) ? NaN : undefined;
 }
 
-/** The words of each line that has any. Under one of `headers`, they are those of its columns, in its order. */
-export function* wordRows(name: string, lines: Iterable<Line>, headers: Header[]): Generator<WordRow> {
-  // In "patch #3" the sign starts no comment, but straight after a separator it does.
+/** Numbers that a header names, in the reader's order and after their `labels`, or else as they are with any conflict. */
+export function underHeader(row: WordRow, header: Header, numbers: string[], labels: string[] = []): WordRow {
+  const { places, width } = header;
+  if (!places || numbers.length !== width) return { ...row, conflict: header.conflictWith(numbers.length) };
+  const words = [...labels, ...places.map((place) => numbers[place])];
+  return { ...row, words, values: words.map(valueOf) };
+}
+
+function readRow(line: number, text: string, hasDecimalCommas: boolean, above?: HeaderLine): WordRow {
+  const cells = above?.cellsOf(text);
+  const wanted = cells && above?.header.places?.map((place) => cells[place]);
+  const words =
+    wanted?.flatMap((cell) => wordsInCell(cell, hasDecimalCommas)) ?? wordsIn(text, hasDecimalCommas);
+  const row = { line, words, values: words.map(valueOf), isInColumns: !!wanted };
+  if (!above || wanted) return row;
+  const { header } = above;
+  if (cells) return { ...row, conflict: header.conflictWith(header.width) };
+  // The row is not separated as the names are, as in "patch 3: (0.1, 0.2, 0.3)", or has another length.
+  const first = row.values.findIndex((value) => value !== undefined);
+  return header.isCertain && !row.values.includes(undefined, first)
+    ? underHeader(row, header, words.slice(first), words.slice(0, first))
+    : row;
+}
+
+/** The words of each line that has any. Under a header, they are those of one of the `layouts`, in its order. */
+export function* wordRows(name: string, lines: Iterable<Line>, layouts: Columns[]): Generator<WordRow> {
   const bare = Array.from(lines, ({ number, text }) => ({
     number,
+    // In "patch #3" the sign starts no comment, but straight after a separator it does.
     text: withoutComment(text.replace(/(?<=[a-z] ?)#(?=\d)|(?<=[,;"])(?=#|\/\/)/i, ' ')),
+    // NumPy and gnuplot put the header in a comment.
+    comment: /^\s*[#%/]+\s*(.*)/.exec(text)?.[1],
   }));
   const mark = decimalMarkOf(bare);
   const otherMark = mark && (mark === '.' ? ',' : '.');
-  let columnsOf: ReturnType<typeof readHeader>;
-  for (const { number: line, text } of bare) {
-    const cells = columnsOf?.(text);
-    const words = cells?.flatMap((cell) => wordsInCell(cell, mark === ',')) ?? wordsIn(text, mark === ',');
-    const values = words.map((word) => {
-      const value = word === '0' ? 0 : Number(word) || looseNumber(word);
-      return Number.isFinite(value) ? value : FAILED.test(word) || !Number.isNaN(value) ? NaN : undefined;
-    });
+  let above: HeaderLine | undefined;
+  for (const { number, text, comment } of bare) {
+    const row = readRow(number, text, mark === ',', above);
+    const { words, values } = row;
     // A title may hold a number or two, with either mark.
     const odd = otherMark && words.find((word) => word.includes(otherMark) && AMBIGUOUS.test(word));
     if (odd && (values.filter(Number.isFinite).length > 2 || !values.includes(undefined)))
-      throw ambiguousNumber(`${name}, line ${line}`, odd);
-    const header = values.some(Number.isFinite) ? undefined : readHeader(text, headers);
-    if (header) columnsOf = header;
-    else if (words.length > 0) yield { line, words, values, isInColumns: cells !== undefined };
+      throw ambiguousNumber(`${name}, line ${number}`, odd);
+    const names = values.some(Number.isFinite) ? undefined : readHeaderLine(comment ?? text, layouts);
+    if (comment ? names?.header.isCertain : names?.header.isLikely) above = names;
+    else if (words.length > 0) yield row;
   }
 }

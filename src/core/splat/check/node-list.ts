@@ -27,7 +27,11 @@ export interface NodeList {
 }
 
 const LAYOUT = 'parent x y z radius, perhaps followed by nx ny nz angle';
-const SPHERE = ['parent.*', ...[...'xyz'].map((axis) => `(c|p|pos|cent(er|re))?${axis}`), 'r|rad|radius'];
+const SPHERE = [
+  'parent|parent.*',
+  ...[...'xyz'].map((x) => `${x}|(c|p|pos|cent(er|re))${x}`),
+  'radius|rad|r',
+];
 const CONE = [...[...'xyz'].map((axis) => `(n|normal|axis)${axis}`), '.*angle.*|theta|alpha'];
 const HEADERS = [[...SPHERE, ...CONE], SPHERE].flatMap((names) => [
   ['id|i|node|nodeid|index', ...names],
