@@ -103,16 +103,23 @@ describe.each([
     });
   });
 
-  it('exits with 2 for a wrong one, and says what and where, in words or as JSON', () => {
-    const command = ['check', kind, ...args, saved('wrong', program(bug))];
-    const [words, json] = [cgfigs(...command), cgfigs(...command, '--json')];
-    const { ok, findings } = JSON.parse(json.stdout);
-    expect([words.status, json.status, ok, findings[0].code]).toEqual([2, 2, false, code]);
-    expect(words.stdout).toContain(`1. ${findings[0].message} [${code}]\n   Look at `);
+  it('exits with 2 for a wrong one, and says what and where', () => {
+    const { status, stdout } = cgfigs('check', kind, ...args, saved('wrong', program(bug)));
+    expect(status).toBe(2);
+    expect(stdout).toMatch(new RegExp(`^The result is wrong.\\n\\n1\\. .+ \\[${code}\\]\\n   Look at `));
   });
 
   it('exits with 1 for a file that is no result, or a missing option', () => {
     expect(cgfigsError('check', kind, ...args, saved('junk', 'Segmentation fault\n'))).toContain('junk');
     expect(cgfigsError('check', kind, ...args.slice(0, -1))).toContain(args.at(-1));
   });
+});
+
+it('gives the same finding as JSON as in words, which every kind of check prints alike', () => {
+  const poses = saved('wrong', motionProgram(keys, { bug: 'long way' }));
+  const command = ['check', 'motion', 'keys.json', '--poses', poses];
+  const [words, json] = [cgfigs(...command), cgfigs(...command, '--json')];
+  const { ok, findings } = JSON.parse(json.stdout);
+  expect([json.status, ok, findings[0].code]).toEqual([2, false, 'long-way']);
+  expect(words.stdout).toContain(`1. ${findings[0].message} [long-way]`);
 });

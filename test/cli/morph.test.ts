@@ -97,18 +97,19 @@ describe('cgfigs morph', () => {
 describe('cgfigs motion', () => {
   const { cases } = fixtureJson('screw.json');
 
-  it.each(cases)('follows the matrix exponential: $name', ({ start, end, samples, otherSense }) => {
+  const { start, end, samples } = cases.find(({ name }) => name === 'general, positive slide');
+
+  // The tests of core go through every case.
+  it('follows the matrix exponential', () => {
     const file = save(
       'poses.json',
       JSON.stringify({ format: 'cgfigs-poses', version: 1, poses: [start, end] }),
     );
     const pose = cgfigsJson('motion', file, '--t', String(samples[0].t));
-    const gaps = [samples, otherSense?.samples ?? samples].map(([known]) => poseGap(pose, known.pose));
-    expect(Math.min(...gaps)).toBeLessThan(1e-8);
+    expect(poseGap(pose, samples[0].pose)).toBeLessThan(1e-8);
   });
 
   it('spreads t evenly over the poses of a text file', () => {
-    const { start, end, samples } = cases.find(({ name }) => name === 'general, positive slide');
     const file = save('poses.txt', [end, start, end].map((pose) => poseNumbers(pose).join(' ')).join('\n'));
     expect(
       poseGap(cgfigsJson('motion', file, '--t', String(0.5 + samples[0].t / 2)), samples[0].pose),

@@ -33,6 +33,7 @@ import {
   newId,
   pictureOf,
   saved,
+  skipDrawing,
   TETRAHEDRON,
   traffic,
   typeInto,
@@ -45,7 +46,7 @@ const playerOf = (text, attributes = '') =>
   mountEditor(`src="film.json" readonly ${attributes}`, { children: inline('film.json', text) });
 const firstOf = async (figure) => (await saved(figure)).morphs[0];
 
-describe('<morph-editor mode="animation">', () => {
+describe('the picture of <morph-editor mode="animation">', () => {
   it('takes a newcomer from a chair to the video of its landing as a table', async () => {
     const id = newId();
     const figure = await mountEditor('mode="animation"', { id });
@@ -87,6 +88,72 @@ describe('<morph-editor mode="animation">', () => {
       expect(difference(await pictureOf(reopened), picture)).to.equal(0);
     }
   });
+
+  it('keeps the whole motion in the video and in a narrower player, unless the author has zoomed in', async () => {
+    // The floor is grey, so colour at an edge is a shape that is cut off.
+    const isColored = (r, g, b, alpha) => alpha > 127 && Math.max(r, g, b) - Math.min(r, g, b) > 40;
+    const isWhole = ({ data, width, height }) => {
+      const isCut = (x, y) => isColored(...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1)));
+      const edges = [...Array(width).keys()].flatMap((x) => [
+        [x, 0],
+        [x, height - 1],
+      ]);
+      edges.push(
+        ...[...Array(height).keys()].flatMap((y) => [
+          [0, y],
+          [width - 1, y],
+        ]),
+      );
+      return shareOf({ data }, isColored) > 0 && !edges.some(([x, y]) => isCut(x, y));
+    };
+    const options = { width: 90, height: 120, fps: 4, background: 'white' };
+    const videoIsWhole = async (of) => (await framesOf(await of.export('gif', options))).every(isWhole);
+    const reopened = async () => playerOf(await (await figure.export('json')).text());
+
+    const figure = await blank();
+    await useTool(figure, 'add-loop');
+    await useTool(figure, 'add-loop');
+    await drag(figure, [20, 150], [45, 150]);
+    for (let loop = 0; loop < 2; loop++) await useTool(figure, 'add-loop');
+    expect(await videoIsWhole(figure)).to.equal(true);
+    const player = await reopened();
+    player.style.width = '120px';
+    player.style.height = '400px';
+    await nextFrame();
+    for (const t of [0, 0.5, 1]) {
+      await Object.assign(player, { t }).whenSettled();
+      expect(isWhole(await screenOf(player)), `t = ${t}`).to.equal(true);
+    }
+    part(figure, '.picture').focus();
+    for (let step = 0; step < 8; step++) await press('Equal');
+    expect([await videoIsWhole(figure), await videoIsWhole(await reopened())]).to.deep.equal([false, false]);
+  });
+
+  it('keeps an imported mesh in its one file, and refuses a bad one without harm', async () => {
+    const figure = await blank();
+    dropFiles(figure, [new File([TETRAHEDRON], 'wedge.obj')], [480, 300]);
+    await figure.whenSettled();
+    const file = await saved(figure);
+    expect(file.morphs[0].to.shape).to.deep.equal({ mesh: 0 });
+    expect(file.meshes[0]).to.include({ name: 'wedge.obj' });
+    const picture = await pictureOf(figure);
+    expect(difference(await pictureOf(await playerOf(JSON.stringify(file))), picture)).to.equal(0);
+
+    const flat = { ...file, meshes: [{ ...file.meshes[0], triangles: [0, 1, 2] }] };
+    for (const [text, message] of [
+      [JSON.stringify(flat), /wedge.obj is flat/],
+      ['{"format": "cgfigs-animation"', /not valid JSON/],
+    ]) {
+      expect((await rejection(figure.load(new File([text], 'bad.json')))).message).to.match(message);
+      expect(await saved(figure)).to.deep.equal(file);
+    }
+    await useTool(figure, 'undo');
+    expect((await firstOf(figure)).to.shape).to.equal('sphere');
+  });
+});
+
+describe('<morph-editor mode="animation">', () => {
+  skipDrawing();
 
   it('matches again only when the relative rotation changes', async () => {
     const figure = await blank();
@@ -170,46 +237,6 @@ describe('<morph-editor mode="animation">', () => {
     expect(part(figure, '[aria-label="Position z"]').value).to.equal('0');
   });
 
-  it('keeps the whole motion in the video and in a narrower player, unless the author has zoomed in', async () => {
-    // The floor is grey, so colour at an edge is a shape that is cut off.
-    const isColored = (r, g, b, alpha) => alpha > 127 && Math.max(r, g, b) - Math.min(r, g, b) > 40;
-    const isWhole = ({ data, width, height }) => {
-      const isCut = (x, y) => isColored(...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1)));
-      const edges = [...Array(width).keys()].flatMap((x) => [
-        [x, 0],
-        [x, height - 1],
-      ]);
-      edges.push(
-        ...[...Array(height).keys()].flatMap((y) => [
-          [0, y],
-          [width - 1, y],
-        ]),
-      );
-      return shareOf({ data }, isColored) > 0 && !edges.some(([x, y]) => isCut(x, y));
-    };
-    const options = { width: 90, height: 120, fps: 4, background: 'white' };
-    const videoIsWhole = async (of) => (await framesOf(await of.export('gif', options))).every(isWhole);
-    const reopened = async () => playerOf(await (await figure.export('json')).text());
-
-    const figure = await blank();
-    await useTool(figure, 'add-loop');
-    await useTool(figure, 'add-loop');
-    await drag(figure, [20, 150], [45, 150]);
-    for (let loop = 0; loop < 2; loop++) await useTool(figure, 'add-loop');
-    expect(await videoIsWhole(figure)).to.equal(true);
-    const player = await reopened();
-    player.style.width = '120px';
-    player.style.height = '400px';
-    await nextFrame();
-    for (const t of [0, 0.5, 1]) {
-      await Object.assign(player, { t }).whenSettled();
-      expect(isWhole(await screenOf(player)), `t = ${t}`).to.equal(true);
-    }
-    part(figure, '.picture').focus();
-    for (let step = 0; step < 8; step++) await press('Equal');
-    expect([await videoIsWhole(figure), await videoIsWhole(await reopened())]).to.deep.equal([false, false]);
-  });
-
   it('shows the same for a mode and a preset of another, however they came to be set', async () => {
     const changed = await blank();
     await Object.assign(changed, { preset: 'pair' }).whenSettled();
@@ -264,28 +291,6 @@ describe('<morph-editor mode="animation">', () => {
     await use(figure, '.clip');
     expect((await saved(figure)).morphs.map(({ duration }) => duration)).to.deep.equal([3, 2.6]);
     expect(part(figure, '.clip').ariaPressed).to.equal('true');
-  });
-
-  it('keeps an imported mesh in its one file, and refuses a bad one without harm', async () => {
-    const figure = await blank();
-    dropFiles(figure, [new File([TETRAHEDRON], 'wedge.obj')], [480, 300]);
-    await figure.whenSettled();
-    const file = await saved(figure);
-    expect(file.morphs[0].to.shape).to.deep.equal({ mesh: 0 });
-    expect(file.meshes[0]).to.include({ name: 'wedge.obj' });
-    const picture = await pictureOf(figure);
-    expect(difference(await pictureOf(await playerOf(JSON.stringify(file))), picture)).to.equal(0);
-
-    const flat = { ...file, meshes: [{ ...file.meshes[0], triangles: [0, 1, 2] }] };
-    for (const [text, message] of [
-      [JSON.stringify(flat), /wedge.obj is flat/],
-      ['{"format": "cgfigs-animation"', /not valid JSON/],
-    ]) {
-      expect((await rejection(figure.load(new File([text], 'bad.json')))).message).to.match(message);
-      expect(await saved(figure)).to.deep.equal(file);
-    }
-    await useTool(figure, 'undo');
-    expect((await firstOf(figure)).to.shape).to.equal('sphere');
   });
 
   const text = writeAnimation({ morphs: [firstMorph()] });

@@ -11,6 +11,7 @@ import {
   newId,
   poseFile,
   saved,
+  skipDrawing,
   START,
   TWO,
   use,
@@ -56,6 +57,8 @@ const filled = async (figure) => {
 };
 
 describe("a user's edits", () => {
+  skipDrawing();
+
   async function edited(id) {
     const figure = await withPoses(TWO, '', id);
     await use(figure, '[data-slot="3"]');

@@ -27,6 +27,7 @@ import {
   withPoses,
   pictureOf,
   saved,
+  skipDrawing,
   typeInto,
   use,
   useTool,
@@ -46,7 +47,37 @@ async function poseOf(figure) {
   return pose;
 }
 
+describe('the picture of <morph-editor mode="pose">', () => {
+  it('shows five instances in green, red and blue, and the axis', async () => {
+    const figure = await mountEditor('preset="screw" readonly show="instances"');
+    const picture = await pictureOf(figure);
+    const [green, red, blue] = [isGreen, isRed, isBlue].map((test) => shareOf(picture, test));
+    expect(Math.min(green, blue)).to.be.above(0.003);
+    expect(red).to.be.above(1.5 * Math.max(green, blue));
+    const isPurple = (r, g, b) => r > g + 30 && b > r + 30;
+    expect(shareOf(picture, isPurple)).to.equal(0);
+    figure.show = 'axis';
+    expect(shareOf(await pictureOf(figure), isPurple)).to.be.above(0.001);
+  });
+
+  it('copies its edits into the tag', async () => {
+    const figure = await withPoses(TWO);
+    await dragHandle(figure, 'move', [30, -60]);
+    await use(figure, '[data-slot="3"]');
+    await dragRing(figure, 60);
+    const copy = await mountSettled(await figure.toHTML());
+    expect(await saved(copy)).to.deep.equal(await saved(figure));
+    expect(difference(await pictureOf(copy), await pictureOf(figure))).to.equal(0);
+    // Time puts the object back on its path, in the copy too.
+    figure.t = 0.3;
+    const later = await mountSettled(await figure.toHTML());
+    expect(difference(await pictureOf(later), await pictureOf(figure))).to.equal(0);
+  });
+});
+
 describe('<morph-editor mode="pose">', () => {
+  skipDrawing();
+
   it('moves the object in the plane of the screen, under the pointer, and in depth', async () => {
     const figure = await fromTheSide();
     const [x, y] = handleOf(figure, 'move');
@@ -191,18 +222,6 @@ describe('<morph-editor mode="pose">', () => {
     expect((await poseOf(figure)).O).to.deep.equal([0, 1, 0.5]);
   });
 
-  it('shows five instances in green, red and blue, and the axis', async () => {
-    const figure = await mountEditor('preset="screw" readonly show="instances"');
-    const picture = await pictureOf(figure);
-    const [green, red, blue] = [isGreen, isRed, isBlue].map((test) => shareOf(picture, test));
-    expect(Math.min(green, blue)).to.be.above(0.003);
-    expect(red).to.be.above(1.5 * Math.max(green, blue));
-    const isPurple = (r, g, b) => r > g + 30 && b > r + 30;
-    expect(shareOf(picture, isPurple)).to.equal(0);
-    figure.show = 'axis';
-    expect(shareOf(await pictureOf(figure), isPurple)).to.be.above(0.001);
-  });
-
   it('leaves the work alone for a bad file, and can undo a good one', async () => {
     const figure = await withPoses(TWO);
     const error = await rejection(
@@ -215,19 +234,5 @@ describe('<morph-editor mode="pose">', () => {
     expect((await saved(figure)).poses).to.deep.equal([START]);
     await useTool(figure, 'undo');
     expect((await saved(figure)).poses).to.deep.equal(TWO);
-  });
-
-  it('copies its edits into the tag', async () => {
-    const figure = await withPoses(TWO);
-    await dragHandle(figure, 'move', [30, -60]);
-    await use(figure, '[data-slot="3"]');
-    await dragRing(figure, 60);
-    const copy = await mountSettled(await figure.toHTML());
-    expect(await saved(copy)).to.deep.equal(await saved(figure));
-    expect(difference(await pictureOf(copy), await pictureOf(figure))).to.equal(0);
-    // Time puts the object back on its path, in the copy too.
-    figure.t = 0.3;
-    const later = await mountSettled(await figure.toHTML());
-    expect(difference(await pictureOf(later), await pictureOf(figure))).to.equal(0);
   });
 });

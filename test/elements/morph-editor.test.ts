@@ -27,6 +27,7 @@ import {
   isRed,
   mountEditor,
   pictureOf,
+  skipDrawing,
   TETRAHEDRON,
   traffic,
   useTool,
@@ -44,7 +45,7 @@ function columnsOf({ data, width, height }) {
   return [...inked.keys(), width].filter((x) => !!inked[x] !== !!inked[x - 1]);
 }
 
-describe('<morph-editor> with two shapes', () => {
+describe('the picture of <morph-editor> with two shapes', () => {
   it('counts triangles, and draws only the families that are asked for', async () => {
     const figure = await mountEditor('from="block" to="block" layout="single"');
     expect(figure.stats).to.include({ trianglesA: 12, trianglesB: 12, trianglesMorph: 60 });
@@ -112,19 +113,6 @@ describe('<morph-editor> with two shapes', () => {
     expect(picks[1]).to.equal(null);
   });
 
-  it('matches again as B is turned by hand, and leaves the camera alone', async () => {
-    const figure = await mountEditor('from="cylinder" to="cylinder"');
-
-    const y = part(figure, '.picture').clientHeight / 2;
-    const { matchings, uploads } = await traffic(async () => {
-      await drag(figure, [465, y - 20], [480, y + 30]);
-      await figure.whenSettled();
-    });
-    expect(figure.turn).not.to.equal('0 0 0');
-    expect(figure.camera).to.equal('');
-    expect(Math.min(matchings, uploads)).to.be.above(0);
-  });
-
   it('marks a crossing on the Gauss map, though no red face is drawn', async () => {
     const figure = await mountEditor('from="tetrahedron" to="block" turn="20 30 10" families="a b"');
     expect(shareOf(await pictureOf(figure), isRed)).to.equal(0);
@@ -160,6 +148,69 @@ describe('<morph-editor> with two shapes', () => {
     expect(shareOf(await screenOf(figure), isRed)).to.be.above(0.001);
     await useTool(figure, 'dismiss');
     expect(difference(before, await screenOf(figure))).to.equal(0);
+  });
+
+  it('has a picture when it starts paused', async () => {
+    expect(shareOf(await screenOf(await mountEditor('paused')))).to.be.above(0.05);
+  });
+
+  for (const format of ['gif', 'webm', 'mp4']) {
+    it(`makes a ${format} frame by frame, with progress`, async () => {
+      const figure = await mountEditor('layout="single" duration="1"');
+      const progress = recordEvents(figure, 'cg-progress');
+      const making = figure.export(format, { width: 160, height: 120, fps: 6, background: 'white' });
+      if (format !== 'gif' && !canEncodeVideo)
+        return expect((await rejection(making)).message).to.contain('GIF');
+      if (format !== 'gif' && !canDecodeVideo)
+        return expect((await (await videoTrackOf(await making)).computePacketStats()).packetCount).to.equal(
+          6,
+        );
+      const frames = await framesOf(await making);
+      expect(frames).to.have.length(6);
+      frames.slice(1).forEach((frame, at) => expect(difference(frame, frames[at], 40)).to.be.above(0.01));
+      expect([isGreen, isBlue].map((test) => shareOf(frames[0], test) > 0.05)).to.deep.equal([true, false]);
+      expect([isGreen, isBlue].map((test) => shareOf(frames[5], test) > 0.05)).to.deep.equal([false, true]);
+      await until(() => progress.at(-1)?.fraction === 1);
+      expect(figure.t).to.equal(0.5);
+    });
+  }
+
+  it('draws a frame of a video again when the context is lost in the middle of it', async () => {
+    const figure = await mountEditor('layout="single"');
+    const record = async () =>
+      framesOf(await figure.export('gif', { width: 64, fps: 2, background: 'white' }));
+    const whole = await record();
+    const { drawElements } = WebGLRenderingContext.prototype;
+    let draws = 0;
+    WebGLRenderingContext.prototype.drawElements = function (...args) {
+      if (++draws === 8) this.getExtension('WEBGL_lose_context').loseContext();
+      drawElements.apply(this, args);
+    };
+    try {
+      expect((await record()).map((frame, at) => difference(frame, whole[at]))).to.deep.equal([
+        0, 0, 0, 0, 0, 0,
+      ]);
+      expect(draws).to.be.above(8);
+    } finally {
+      WebGLRenderingContext.prototype.drawElements = drawElements;
+    }
+  });
+});
+
+describe('<morph-editor> with two shapes', () => {
+  skipDrawing();
+
+  it('matches again as B is turned by hand, and leaves the camera alone', async () => {
+    const figure = await mountEditor('from="cylinder" to="cylinder"');
+
+    const y = part(figure, '.picture').clientHeight / 2;
+    const { matchings, uploads } = await traffic(async () => {
+      await drag(figure, [465, y - 20], [480, y + 30]);
+      await figure.whenSettled();
+    });
+    expect(figure.turn).not.to.equal('0 0 0');
+    expect(figure.camera).to.equal('');
+    expect(Math.min(matchings, uploads)).to.be.above(0);
   });
 
   it('simplifies two shapes whose morph would be too large, and says so', async () => {
@@ -200,10 +251,6 @@ describe('<morph-editor> with two shapes', () => {
     expect(primitive.getIndices().getCount()).to.equal(3 * figure.stats.trianglesMorph);
   });
 
-  it('has a picture when it starts paused', async () => {
-    expect(shareOf(await screenOf(await mountEditor('paused')))).to.be.above(0.05);
-  });
-
   it('plays from the start to the end, and stops there', async () => {
     const figure = await mountEditor('duration="0.3"');
     await useTool(figure, 'play');
@@ -216,27 +263,6 @@ describe('<morph-editor> with two shapes', () => {
     await figure.whenSettled();
     expect(figure.t).to.equal(t);
   });
-
-  for (const format of ['gif', 'webm', 'mp4']) {
-    it(`makes a ${format} frame by frame, with progress`, async () => {
-      const figure = await mountEditor('layout="single" duration="1"');
-      const progress = recordEvents(figure, 'cg-progress');
-      const making = figure.export(format, { width: 160, height: 120, fps: 6, background: 'white' });
-      if (format !== 'gif' && !canEncodeVideo)
-        return expect((await rejection(making)).message).to.contain('GIF');
-      if (format !== 'gif' && !canDecodeVideo)
-        return expect((await (await videoTrackOf(await making)).computePacketStats()).packetCount).to.equal(
-          6,
-        );
-      const frames = await framesOf(await making);
-      expect(frames).to.have.length(6);
-      frames.slice(1).forEach((frame, at) => expect(difference(frame, frames[at], 40)).to.be.above(0.01));
-      expect([isGreen, isBlue].map((test) => shareOf(frames[0], test) > 0.05)).to.deep.equal([true, false]);
-      expect([isGreen, isBlue].map((test) => shareOf(frames[5], test) > 0.05)).to.deep.equal([false, true]);
-      await until(() => progress.at(-1)?.fraction === 1);
-      expect(figure.t).to.equal(0.5);
-    });
-  }
 
   (canEncodeVideo ? it : it.skip)("rejects with the encoder's error when it fails half-way", async () => {
     const figure = await mountEditor('layout="single"');
@@ -254,27 +280,6 @@ describe('<morph-editor> with two shapes', () => {
       expect(error.message).to.contain('Out of order');
     } finally {
       window.VideoEncoder = Encoder;
-    }
-  });
-
-  it('draws a frame of a video again when the context is lost in the middle of it', async () => {
-    const figure = await mountEditor('layout="single"');
-    const record = async () =>
-      framesOf(await figure.export('gif', { width: 64, fps: 2, background: 'white' }));
-    const whole = await record();
-    const { drawElements } = WebGLRenderingContext.prototype;
-    let draws = 0;
-    WebGLRenderingContext.prototype.drawElements = function (...args) {
-      if (++draws === 8) this.getExtension('WEBGL_lose_context').loseContext();
-      drawElements.apply(this, args);
-    };
-    try {
-      expect((await record()).map((frame, at) => difference(frame, whole[at]))).to.deep.equal([
-        0, 0, 0, 0, 0, 0,
-      ]);
-      expect(draws).to.be.above(8);
-    } finally {
-      WebGLRenderingContext.prototype.drawElements = drawElements;
     }
   });
 

@@ -158,3 +158,11 @@ await chooseCodec('webm', VP9, 30).catch(() => undefined);
 export const canEncodeVideo = (await VideoEncoder.isConfigSupported(VP9)).supported;
 /** WebKitGTK has a decoder only with GStreamer's extra plugins. */
 export const canDecodeVideo = (await VideoDecoder.isConfigSupported(VP9)).supported;
+
+/** For a suite that reads no pixels. In software WebGL, drawing takes much of a test's time. */
+export function skipDrawing() {
+  const { prototype } = WebGLRenderingContext;
+  const { drawArrays, drawElements } = prototype;
+  before(() => Object.assign(prototype, { drawArrays() {}, drawElements() {} }));
+  after(() => Object.assign(prototype, { drawArrays, drawElements }));
+}
