@@ -68,16 +68,3 @@ export function surfaceColor(
       b2 * LINEAR_OF_BYTE[colors[c + channel]];
   }
 }
-
-/** Writes the emitted radiance to the first three of the four places of `out`. */
-export function surfaceEmission(
-  surface: Surface,
-  triangle: number,
-  b1: number,
-  b2: number,
-  out: Float64Array,
-): void {
-  const material = materialOf(surface, triangle);
-  textureAt(material?.emissionTexture, surface.cornerUvs, triangle, b1, b2, out);
-  for (let channel = 0; channel < 3; channel++) out[channel] *= material?.emission[channel] ?? 0;
-}

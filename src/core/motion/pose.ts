@@ -25,7 +25,7 @@ export const toWorldVector = ({ U, V, W }: Pose, [x, y, z]: Vec3): Vec3 =>
 
 export const toWorldPoint = (pose: Pose, point: Vec3): Vec3 => add(pose.O, toWorldVector(pose, point));
 
-export const toLocalVector = ({ U, V, W }: Pose, vector: Vec3): Vec3 => [
+const toLocalVector = ({ U, V, W }: Pose, vector: Vec3): Vec3 => [
   dot(U, vector),
   dot(V, vector),
   dot(W, vector),

@@ -14,7 +14,7 @@ import {
   type About,
 } from '../figure/settings/settings.js';
 
-export const MODES = ['morph', 'pose', 'animation'] as const;
+const MODES = ['morph', 'pose', 'animation'] as const;
 export type ModeName = (typeof MODES)[number];
 
 /** The modes that each preset suits. Where `mode` is not set, it is the first of them. */

@@ -2,7 +2,7 @@ import { encode } from 'fast-png';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { FigureError } from '../../../src/core/errors.js';
 import { readMesh } from '../../../src/core/formats/read-mesh.js';
-import { hasColor, surfaceColor, surfaceEmission } from '../../../src/core/geometry/surface-color.js';
+import { hasColor, surfaceColor } from '../../../src/core/geometry/surface-color.js';
 import { LIMITS } from '../../../src/core/limits.js';
 import { toSrgbByte } from '../../../src/core/srgb.js';
 import { fileOf, glbOf, gltfOf, plyHeader, read, XYZ } from '../../support/mesh-samples.js';
@@ -19,14 +19,14 @@ const pngOf = (width, ...pixels) =>
 const PICTURE = pngOf(2, RED, GREEN, BLUE, WHITE);
 
 /** The bytes that a triangle shows at each of its corners. */
-const cornersOf = (mesh, triangle = 0, sample = surfaceColor) =>
+const cornersOf = (mesh, triangle = 0) =>
   [
     [0, 0],
     [1, 0],
     [0, 1],
   ].map(([b1, b2]) => {
     const out = new Float64Array(4);
-    sample(mesh, triangle, b1, b2, out);
+    surfaceColor(mesh, triangle, b1, b2, out);
     return [...out.subarray(0, 3)].map(toSrgbByte);
   });
 
@@ -325,7 +325,13 @@ describe('glTF', () => {
       emissiveFactor: [1, 1, 0],
       emissiveTexture: { index: 0, texCoord },
     });
-    expect(cornersOf((await open(emissive(0))).mesh, 0, surfaceEmission)).toEqual([RED, GREEN, [0, 0, 0]]);
+    const { mesh } = await open(emissive(0));
+    const materials = mesh.materials.map((own) => ({
+      ...own,
+      color: own.emission,
+      texture: own.emissionTexture,
+    }));
+    expect(cornersOf({ ...mesh, materials })).toEqual([RED, GREEN, [0, 0, 0]]);
     expect((await open(emissive(1))).mesh.materials[0].emission).toEqual([0.5, 0.5, 0]);
   });
 

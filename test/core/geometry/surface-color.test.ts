@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { halveImage, sampleTexture } from '../../../src/core/geometry/image.js';
 import { makeMaterial } from '../../../src/core/geometry/material.js';
-import { surfaceColor, surfaceEmission } from '../../../src/core/geometry/surface-color.js';
+import { surfaceColor } from '../../../src/core/geometry/surface-color.js';
 import { fromSrgb, toSrgbByte } from '../../../src/core/srgb.js';
 
 /** Red and green above, blue and clear white below. */
@@ -55,6 +55,4 @@ it('multiplies base colour, texture and corner colour, and applies the alpha mod
   expect(at({})).toEqual(near([0.375, 0.1875, 0.1, 1]));
   expect(at({ alphaMode: 'blend' })[3]).toBeCloseTo(0.6);
   expect([0.55, 0.65].map((alphaCutoff) => at({ alphaMode: 'mask', alphaCutoff })[3])).toEqual([1, 0]);
-  const lamp = surface({ emission: [2, 4, 6], emissionTexture: texture });
-  expect(written(surfaceEmission, lamp, 1, 1, 0).slice(0, 3)).toEqual(near([0, 4, 0]));
 });

@@ -1,4 +1,5 @@
 /** Divides a run of queries into steps of about equal time. One query may find no candidates, or all of them. */
+import { progressOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Matches } from '../matches.js';
 
@@ -15,6 +16,6 @@ export function* forEachQuery(count: number, matches: Matches, query: (index: nu
   for (let index = 0; index < count;) {
     for (let cost = 0; index < count && cost < COST_PER_STEP;) cost += SEARCH_COST + query(index++);
     matches.checkSize();
-    yield { phase: 'match', fraction: index / count };
+    yield progressOf('match', index, count);
   }
 }

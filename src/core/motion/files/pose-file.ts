@@ -12,7 +12,7 @@ import type { Pose } from '../pose.js';
 export type Slots = readonly (Pose | null)[];
 
 export const POSE_EXTENSIONS = ['json', 'txt', 'csv'];
-export const MAX_POSES = 1000;
+const MAX_POSES = 1000;
 /** Ample for that many poses in any layout. */
 const MAX_BYTES = 4e6;
 
