@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { SHAPES } from '../../src/elements/qsplat-viewer/settings.js';
-import { difference, screenOf, shareOf } from '../support/figures.js';
+import { difference, mount, screenOf, shareOf } from '../support/figures.js';
 import { coverage, rasterize } from '../support/splat-coverage.js';
-import { cube, insideOut, knot, moved, sheet } from '../support/splat-samples.js';
+import { cube, insideOut, knot, moved, objText, sheet } from '../support/splat-samples.js';
 import { change, presetViewer, viewerOf, viewFor } from '../support/splat-viewers.js';
 
 const SCENES = {
@@ -29,43 +29,53 @@ const SCENES = {
   ],
 };
 
+/** The pixels that the triangles cover, by mesh and camera. */
+const rasters = new Map();
+
 async function expectCovered(viewer, mesh, camera, settings, label) {
   await change(viewer, { camera, ...settings });
-  const measured = coverage(rasterize(mesh, viewFor(camera)), await screenOf(viewer));
+  const byCamera = rasters.get(mesh) ?? rasters.set(mesh, {}).get(mesh);
+  const measured = coverage((byCamera[camera] ??= rasterize(mesh, viewFor(camera))), await screenOf(viewer));
   expect(measured.share, label).to.be.at.least(0.995);
   return measured;
 }
 
 describe('<qsplat-viewer> covers 99.5% of the pixels that the triangles would', () => {
-  for (const [name, [mesh, cameras]] of Object.entries(SCENES)) {
-    for (const splat of SHAPES) {
-      it(`with ${splat} splats on ${name}`, async () => {
-        const viewer = await viewerOf(mesh, `splat="${splat}"`);
+  for (const splat of SHAPES) {
+    it(`with ${splat} splats, on ${Object.keys(SCENES).join(', ')}`, async () => {
+      const viewer = mount(
+        `<qsplat-viewer preset="eight-points" splat="${splat}" sampling="vertices"></qsplat-viewer>`,
+      );
+      for (const [name, [mesh, cameras]] of Object.entries(SCENES)) {
+        // The first picture of each mesh is then already one of those that are measured.
+        Object.assign(viewer, { camera: Object.values(cameras)[0], pixelSize: undefined });
+        await viewer.load(new File([objText(mesh)], 'model.obj'));
+        expect([viewer.splat, viewer.stats.points]).to.deep.equal([splat, mesh.positions.length / 3]);
         for (const [place, camera] of Object.entries(cameras)) {
           for (const pixelSize of [undefined, 40])
-            await expectCovered(viewer, mesh, camera, { pixelSize }, `${place}, ${pixelSize}`);
+            await expectCovered(viewer, mesh, camera, { pixelSize }, `${name} ${place}, ${pixelSize}`);
         }
-      });
-    }
+      }
+    });
   }
 
   it('and hardly more, where the mesh is fine', async () => {
-    const viewer = await presetViewer('pixel-size="20"');
-    const { spread } = await expectCovered(viewer, knot(100), '3 4 16 0 0 0', { pixelSize: undefined });
+    const viewer = await presetViewer('camera="3 4 16 0 0 0"');
+    const { spread } = await expectCovered(viewer, knot(100), viewer.camera, {});
     // Splats two pixels wide overhang a rope thirty wide by about one on each side.
     expect(spread).to.be.below(1.1);
   });
 
   it('with cone culling, where the front shows', async () => {
     const [mesh, cameras] = SCENES['a closed surface'];
-    const viewer = await viewerOf(mesh, 'cull="frustum cone"');
+    const viewer = await viewerOf(mesh, `cull="frustum cone" camera="${cameras['close up']}"`);
     await expectCovered(viewer, mesh, cameras['close up'], {});
     expect(viewer.stats.culled).to.be.above(0);
   });
 
   it('after a round trip through .qs', async () => {
     const [mesh, cameras] = SCENES['an open sheet'];
-    const viewer = await viewerOf(mesh);
+    const viewer = await viewerOf(mesh, `camera="${cameras['from the front']}"`);
     await viewer.load(new File([await viewer.export('qs')], 'sheet.qs'));
     for (const [place, camera] of Object.entries(cameras))
       await expectCovered(viewer, mesh, camera, {}, place);

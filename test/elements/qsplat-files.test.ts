@@ -77,7 +77,7 @@ describe('<qsplat-viewer> reopens a saved .qs as the same picture', () => {
 
 describe('<qsplat-viewer> with a survey', () => {
   it('stands it with z up unless up or camera is set, and only for that file', async () => {
-    const viewer = await viewerOfFile('site.las', lasOf(3000, true));
+    const viewer = await viewerOfFile('site.las', lasOf(3000, true), 'hidden');
     const ups = [viewer.up];
     for (const settings of [
       { up: 'y' },

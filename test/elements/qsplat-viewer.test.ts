@@ -291,7 +291,7 @@ describe('<qsplat-viewer> and .qs', () => {
   });
 
   it('reads a gzipped one', async () => {
-    const viewer = await eightPoints();
+    const viewer = await eightPoints('hidden');
     const packed = await new Response(
       new Blob([bytes]).stream().pipeThrough(new CompressionStream('gzip')),
     ).blob();

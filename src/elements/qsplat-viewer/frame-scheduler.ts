@@ -1,4 +1,5 @@
 import { delay, unlessAborted } from '../../core/async.js';
+import { progressOf } from '../../core/slices.js';
 import type { SplatRequest, SplatResult } from '../../core/splat/service/model.js';
 import type { StageContext, TaskContext } from '../figure/stages/stage.js';
 import type { SplatPicture } from './draw/renderer.js';
@@ -130,7 +131,7 @@ export class FrameScheduler {
   async #refine(model: Model, plan: FramePlan, fromSize: number, context: StageContext): Promise<void> {
     const { signal, progress, turn } = context;
     const passes = Math.max(1, Math.round(Math.log(fromSize) / Math.log(REFINEMENT)));
-    const report = (pass: number): void => progress({ phase: 'refine', fraction: pass / passes });
+    const report = (pass: number): void => progress(progressOf('refine', pass, passes));
     for (let pass = 0; pass < passes; pass++) {
       report(pass);
       // A user who is stepping through the levels may be paused, and still wants to see each whole.

@@ -1,5 +1,6 @@
 import { delay } from '../../core/async.js';
 import { triangleCount, vertexCount } from '../../core/geometry/mesh.js';
+import { progressOf } from '../../core/slices.js';
 import type { Helpers } from '../../core/splat/build/shared-build.js';
 import type { ExportOptions } from '../../core/splat/export-qs.js';
 import type { HierarchyOptions } from '../../core/splat/hierarchy.js';
@@ -89,7 +90,7 @@ export class Models {
   /** How far a `.qs` has come, while it is arriving. */
   get arrival(): Progress | undefined {
     const index = this.#read.busy && this.#preview?.model.qs?.opened.index;
-    return index ? { phase: 'fetch', fraction: index.size / index.fragments.at(-1)!.end } : undefined;
+    return index ? progressOf('fetch', index.size, index.fragments.at(-1)!.end) : undefined;
   }
 
   async toQs(look: ExportOptions, context: TaskContext): Promise<Blob> {

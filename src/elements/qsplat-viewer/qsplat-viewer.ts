@@ -187,8 +187,20 @@ export class QsplatViewer extends figureWith(settings)<SplatPicture> {
     return this.#observer.cameraControls(this.visibility.size, at);
   }
 
-  protected override pick(pointer: Pointer): void {
-    this.#pickAt(pointer).catch((thrown) => this.status.setError('pick', thrown));
+  protected override async pick({ x, y }: Pointer): Promise<void> {
+    const { frame } = this.#scheduler;
+    const model = this.#models.shown;
+    const pane = this.#observer.paneAt(this.visibility.size, { x, y });
+    if (!frame || !pane || frame.model !== model || !model.input) return;
+    const { request, shape } = frame;
+    const ray = pixelRay(pane.view, x - pane.x, y - pane.y);
+    const options = {
+      asSpheres: shape === 'sphere',
+      pixelWidth: 1 / focalLength(pane.view),
+      splatScale: request.splatScale,
+    };
+    const node = await model.handle.run({}, 'pick', request, ray, options);
+    this.#setPick(node && { model, node });
   }
 
   protected override comparedSubject(): Subject | undefined {
@@ -277,23 +289,6 @@ export class QsplatViewer extends figureWith(settings)<SplatPicture> {
     // The download reports its bytes as they come, which is before their picture is on screen.
     const { arrival } = this.#models;
     if (arrival) context.progress(arrival);
-  }
-
-  async #pickAt({ x, y }: Point): Promise<void> {
-    const { frame } = this.#scheduler;
-    const model = this.#models.shown;
-    const pane = this.#observer.paneAt(this.visibility.size, { x, y });
-    if (!frame || !pane || frame.model !== model || !model.input) return;
-    const { request, shape } = frame;
-    const ray = pixelRay(pane.view, x - pane.x, y - pane.y);
-    const options = {
-      asSpheres: shape === 'sphere',
-      pixelWidth: 1 / focalLength(pane.view),
-      splatScale: request.splatScale,
-    };
-    const node = await model.handle.run({}, 'pick', request, ray, options);
-    this.status.setError('pick', undefined);
-    this.#setPick(node && { model, node });
   }
 
   #setPick(pick: Picked | undefined): void {

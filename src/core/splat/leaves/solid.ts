@@ -10,7 +10,7 @@ import type { Surface } from './vertex-discs.js';
  */
 export function* isSolid({ positions, triangles, isClosed }: Surface): Work<boolean> {
   if (!isClosed) return false;
-  // Union-find: each vertex leads to the one that stands for its piece, and holds six times the piece's volume.
+  // Union-find: each vertex leads to the one that stands for its piece, which holds six times the piece's volume.
   const leaders = indicesBelow(positions.length / 3);
   const volumes = new Float64Array(leaders.length);
   const normal = new Float64Array(3);

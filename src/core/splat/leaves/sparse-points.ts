@@ -11,7 +11,7 @@ const SPARSE_RATIO = 2.5;
 /** A cloud cannot pass for a surface with fewer points than this, or a median radius over this share of its diagonal. */
 const MIN_POINTS = 1500;
 const MAX_MEDIAN_RADIUS = 1 / 22;
-/** The points of such a cloud are dots, whose radius is a quarter of the median radius, but between these shares of the diagonal. */
+/** The points of such a cloud are dots: a quarter of the median radius, but between these shares of the diagonal. */
 const DOT_RADIUS = { share: 1 / 4, min: 1 / 200, max: 1 / 70 };
 /**
  * Points that fill a volume, as foliage does, have no surface to cover. Between these surface variations, which

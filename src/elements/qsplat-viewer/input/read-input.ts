@@ -1,6 +1,7 @@
 import { startsLikeQs } from '../../../core/formats/qs/qs-index.js';
 import { QS_MAGIC } from '../../../core/formats/qs/qs-layout.js';
 import type { Mesh } from '../../../core/geometry/mesh.js';
+import { progressOf } from '../../../core/slices.js';
 import { HEAD_BYTES } from '../../../core/splat/stream/open-qs.js';
 import { readMeshOrQs } from '../../figure/input-files/mesh-input.js';
 import {
@@ -99,9 +100,9 @@ async function followDownload(
     const promised = qs?.opened.index.fragments.at(-1)?.end ?? 0;
     if (!qs || received >= promised) continue;
     await preview(qs);
-    progress({ phase: 'fetch', fraction: received / promised });
+    progress(progressOf('fetch', received, promised));
   }
   if (shown === 0) return undefined;
-  progress({ phase: 'fetch', fraction: 1 });
+  progress(progressOf('fetch', received, received));
   return qsOfBlob(name, new Blob(parts));
 }
