@@ -49,8 +49,9 @@ const BALL_TRIANGLES = 2 * 48 * 23;
 
 const tag = (name, text, attributes) =>
   `<vdr-mesh ${attributes}><script type="text/plain" data-name="${name}">${text}</script></vdr-mesh>`;
-const ball = (attributes = '') =>
-  mountSettled(tag('ball.obj', ballObj(), `camera="0 0 5 0 0 0" ${attributes}`));
+/** Geomorphs draw many frames, so only the tests that ask for them have them. */
+const ball = (attributes = '', geomorph = 0) =>
+  mountSettled(tag('ball.obj', ballObj(), `camera="0 0 5 0 0 0" geomorph="${geomorph}" ${attributes}`));
 
 async function set(figure, values) {
   await Object.assign(figure, values).whenSettled();
@@ -91,7 +92,7 @@ describe('<vdr-mesh>', () => {
   });
 
   it('sends the GPU only what changed, and ends with the picture of a fresh front', async () => {
-    const figure = await ball('show="wireframe" geomorph="0"');
+    const figure = await ball('show="wireframe"');
     const { bufferData, bufferSubData } = WebGLRenderingContext.prototype;
     let bytes = 0;
     Object.assign(WebGLRenderingContext.prototype, {
@@ -112,7 +113,7 @@ describe('<vdr-mesh>', () => {
 
     await drag(figure, [100, 120], [220, 150]);
     await figure.whenSettled();
-    const fresh = await ball('show="wireframe"');
+    const fresh = await ball('show="wireframe"', 0.25);
     await set(fresh, { camera: figure.camera });
     expect(figure.stats.triangles).to.equal(fresh.stats.triangles);
     expect(difference(await screenOf(figure), await screenOf(fresh))).to.be.below(0.001);
@@ -137,7 +138,7 @@ describe('<vdr-mesh>', () => {
   });
 
   it('shows the observer a back that faces away, and keeps the front while the observer moves', async () => {
-    const figure = await ball('view="observer" observer-camera="0 0 -5 0 0 0" color-by="reason"');
+    const figure = await ball('view="observer" observer-camera="0 0 -5 0 0 0" color-by="reason"', 0.25);
     const orange = async () =>
       shareOf(await screenOf(figure), (red, green, blue) => red > 1.2 * green && green > 1.2 * blue);
     expect(await orange()).to.be.above(0.2);
@@ -248,7 +249,7 @@ describe('<vdr-mesh>', () => {
   });
 
   it('copies a held front and its picked vertex as HTML', async () => {
-    const figure = await ball('show="wireframe" shading="flat" controls="none" geomorph="0"');
+    const figure = await ball('show="wireframe" shading="flat" controls="none"');
     const picked = nextEvent(figure, 'cg-pick');
     await click(figure, [180, 70]);
     await picked;
@@ -309,18 +310,18 @@ describe('<vdr-mesh>', () => {
     expect(await set(figure, { triangleBudget: undefined, pixelError })).to.include({ triangles });
   });
 
-  for (const [name, make] of Object.entries(COLORED_MODELS)) {
-    it(`shows the ${name} unlit as a ray caster does`, async () => {
-      const figure = mount('<vdr-mesh preset="cube" shading="unlit" controls="none"></vdr-mesh>');
+  it('shows each coloured model in turn unlit as a ray caster does', async () => {
+    const figure = mount('<vdr-mesh preset="cube" shading="unlit" controls="none" geomorph="0"></vdr-mesh>');
+    const view = { eye: [2.8, 2.2, 4.6], target: [0, 0, 0], width: 320, height: 240 };
+    for (const [name, make] of Object.entries(COLORED_MODELS)) {
       const mesh = make();
       await figure.load(new File([writeModelGlb(mesh)], 'model.glb'));
       await set(figure, { camera: '2.8 2.2 4.6 0 0 0' });
-      const expected = rayCast(mesh, { eye: [2.8, 2.2, 4.6], target: [0, 0, 0], width: 320, height: 240 }, 2);
-      const { overlap, colorError } = comparePictures(expected, await screenOf(figure));
-      expect(overlap).to.be.at.least(0.95);
-      expect(colorError).to.be.at.most(8);
-    });
-  }
+      const { overlap, colorError } = comparePictures(rayCast(mesh, view, 2), await screenOf(figure));
+      expect(overlap, name).to.be.at.least(0.95);
+      expect(colorError, name).to.be.at.most(8);
+    }
+  });
 
   it('measures its open table again when the criteria change, and says what it measured', async () => {
     const figure = await ball();
