@@ -8,7 +8,7 @@ import { detectMeshFormat } from '../core/formats/mesh/mesh-formats.js';
 import { summarizeQs } from '../core/formats/qs/qs-summary.js';
 import { readGrid, type GridFile } from '../core/formats/read-grid.js';
 import { openModelSource, readOpenedMesh, type MeshFile } from '../core/formats/read-mesh.js';
-import { meanColor } from '../core/geometry/bake.js';
+import { meanColor } from '../core/geometry/mean-color.js';
 import { hasColor } from '../core/geometry/surface-color.js';
 import { boundingBox } from '../core/geometry/bounds.js';
 import { centerOf } from '../core/geometry/globe-lattice.js';

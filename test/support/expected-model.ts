@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { meanColor } from '../../src/core/geometry/bake.js';
+import { meanColor } from '../../src/core/geometry/mean-color.js';
 import { boundingBox } from '../../src/core/geometry/bounds.js';
 import { surfaceArea } from '../../src/core/geometry/measure.js';
 import { distance } from '../../src/core/geometry/vector.js';

@@ -1,13 +1,9 @@
-// A surface's colour, reduced to a few sRGB bytes: for formats without textures, and for summaries.
 import { toSrgbByte } from '../srgb.js';
 import { colorsFromCorners } from './attributes.js';
-import { surfaceArea } from './measure.js';
-import { triangleCount, vertexCount, type Mesh } from './mesh.js';
-import { areaNormal } from './normals.js';
-import { hasColor, materialOf, surfaceColor } from './surface-color.js';
-import type { Vec3 } from './vector.js';
+import { vertexCount, type Mesh } from './mesh.js';
+import { hasColor, surfaceColor } from './surface-color.js';
 
-/** The colours at a mesh's vertices and corners, with its materials and textures multiplied in. */
+/** For formats without textures: the colours at vertices and corners, with materials and textures multiplied in. */
 export function bakeColors(mesh: Mesh): Pick<Mesh, 'colors' | 'cornerColors'> {
   if (!mesh.materials || !hasColor(mesh)) return { colors: mesh.colors, cornerColors: mesh.cornerColors };
   const cornerColors = new Uint8Array(3 * mesh.triangles.length);
@@ -18,40 +14,4 @@ export function bakeColors(mesh: Mesh): Pick<Mesh, 'colors' | 'cornerColors'> {
       cornerColors[3 * corner + channel] = toSrgbByte(color[channel]);
   }
   return colorsFromCorners(cornerColors, mesh.triangles, vertexCount(mesh));
-}
-
-/** Over the whole surface. The mean of so many is good to a small fraction of a byte. */
-const SAMPLES = 200_000;
-/** The steps of Roberts' R2 sequence, which spreads points evenly without a lattice for a texture to beat against. */
-const [STEP_1, STEP_2] = [0.7548776662466927, 0.5698402909980532];
-
-function meanByArea(mesh: Mesh, area: number): Vec3 {
-  const sums: Vec3 = [0, 0, 0];
-  const [normal, color] = [new Float64Array(3), new Float64Array(4)];
-  let [s, t] = [0.5, 0.5];
-  for (let triangle = 0; triangle < triangleCount(mesh); triangle++) {
-    areaNormal(mesh.positions, mesh.triangles, triangle, normal);
-    const share = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2) / (2 * area);
-    const count = mesh.colors || materialOf(mesh, triangle)?.texture ? Math.ceil(share * SAMPLES) : 1;
-    for (let sample = 0; sample < count; sample++) {
-      s = (s + STEP_1) % 1;
-      t = (t + STEP_2) % 1;
-      if (s + t < 1) surfaceColor(mesh, triangle, s, t, color);
-      else surfaceColor(mesh, triangle, 1 - s, 1 - t, color);
-      for (let channel = 0; channel < 3; channel++)
-        sums[channel] += (toSrgbByte(color[channel]) * share) / count;
-    }
-  }
-  return sums;
-}
-
-/** The mean of the sRGB bytes, by area or, in a cloud, by point. Undefined if the file gives no colour. */
-export function meanColor(mesh: Mesh): Vec3 | undefined {
-  if (!hasColor(mesh)) return undefined;
-  const area = surfaceArea(mesh);
-  if (area > 0) return meanByArea(mesh, area);
-  const colors = bakeColors(mesh).colors!;
-  const sums: Vec3 = [0, 0, 0];
-  for (let at = 0; at < colors.length; at++) sums[at % 3] += colors[at];
-  return sums.map((sum) => sum / vertexCount(mesh)) as Vec3;
 }

@@ -2,7 +2,8 @@
 // part here does what its namesake does there, and the comments here only say how it differs.
 //
 // There are no objects. An array, a record or a vector is the byte at which it starts, and what a class would hold
-// in its fields, a part holds in its globals. A field's offset is the last argument of a load or a store.
+// in its fields, a part holds in its globals. A field's offset is the last argument of a load or a store, and
+// where fields are taken from the last to the first, that makes no difference to the result.
 import { FACE_BYTES } from './measure-nodes-layout';
 import { intAt } from './measure-nodes/arrays.as';
 import { distanceToFan } from './measure-nodes/distance-to-fan.as';

@@ -1,6 +1,6 @@
 /** The second pass of building a hierarchy, which gives each node its error, its bounding sphere and its normal cone. */
 import type { Mesh } from '../geometry/mesh.js';
-import { stepsOf } from '../slices.js';
+import { progressOf, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
 import type { Bounds, Unmeasured } from './hierarchy.js';
 import type { TopologyChanges } from './hierarchy/face-history.js';
@@ -26,7 +26,7 @@ function* measureEach(count: number, measurer: NodeMeasurer, mostTests: number):
   for (let at = 0, tests = 0; at < count && tests < mostTests;) {
     const stepEnd = tests + TESTS_PER_STEP;
     while (at < count && tests < stepEnd) tests += 1 + measurer.measure(at++);
-    yield { phase: PHASE, fraction: at / count };
+    yield progressOf(PHASE, at, count);
   }
   measurer.finish?.();
 }

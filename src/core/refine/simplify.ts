@@ -5,7 +5,7 @@
  */
 import { boxCenter } from '../geometry/bounds.js';
 import { vertexCount, type Mesh } from '../geometry/mesh.js';
-import { forEachIndex, stepsOf } from '../slices.js';
+import { forEachIndex, progressOf, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
 import { CollapsingMesh } from './simplify/collapsing-mesh.js';
 import { CheapestEdges } from './simplify/cheapest-edges.js';
@@ -72,7 +72,7 @@ class Simplifier {
       this.#isTouched.fill(0);
       for (let start = 0; start < dueCount; start += EDGES_PER_STEP) {
         this.#sweep(start, Math.min(dueCount, start + EDGES_PER_STEP));
-        yield { phase: PHASE, fraction: this.count / vertexCount };
+        yield progressOf(PHASE, this.count, vertexCount);
       }
       this.#raiseThreshold(dueCount);
       if (dueCount === 0 || this.count - droppedAt >= DEAD_SHARE * this.#owners.length) {

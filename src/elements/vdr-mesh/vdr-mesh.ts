@@ -230,8 +230,19 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
     return this.#observer.cameraControls(this.#layout(this.visibility.size).size, at);
   }
 
-  protected override pick(pointer: Pointer): void {
-    this.#pickAt(pointer).catch((thrown) => this.status.setError('pick', thrown));
+  protected override async pick({ x, y }: Pointer): Promise<void> {
+    const refiner = this.#refiner;
+    if (!refiner?.drawing) return;
+    const { tree } = refiner.drawing;
+    const { size, treeBox } = this.#layout(this.visibility.size);
+    const pane = this.#observer.paneAt(size, { x, y })!;
+    const inTree = tree && treeBox && y >= treeBox.y ? nodeNear(tree, treeBox, { x, y }) : undefined;
+    const target = inTree ?? {
+      ray: pixelRay(pane.view, x - pane.x, y - pane.y),
+      slope: 1 / focalLength(pane.view),
+    };
+    const picked = await (await refiner.refinement()).run({}, 'pick', target);
+    if (refiner === this.#refiner) this.#setPick(picked);
   }
 
   protected override comparedSubject(): Subject | undefined {
@@ -348,21 +359,6 @@ export class VdrMesh extends figureWith(settings)<MeshPicture> {
     const model = this.#models.built;
     if (model) return model;
     throw this.status.error ?? new FigureError('unsupported', 'The figure has not built its hierarchy yet.');
-  }
-
-  async #pickAt({ x, y }: Point): Promise<void> {
-    const refiner = this.#refiner;
-    if (!refiner?.drawing) return;
-    const { tree } = refiner.drawing;
-    const { size, treeBox } = this.#layout(this.visibility.size);
-    const pane = this.#observer.paneAt(size, { x, y })!;
-    const inTree = tree && treeBox && y >= treeBox.y ? nodeNear(tree, treeBox, { x, y }) : undefined;
-    const target = inTree ?? {
-      ray: pixelRay(pane.view, x - pane.x, y - pane.y),
-      slope: 1 / focalLength(pane.view),
-    };
-    const picked = await (await refiner.refinement()).run({}, 'pick', target);
-    if (refiner === this.#refiner) this.#setPick(picked);
   }
 
   #setPick(picked: PickedVertex | undefined): void {

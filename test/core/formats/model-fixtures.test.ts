@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { sourceAt } from '../../../src/cli/files.js';
 import { readMesh } from '../../../src/core/formats/read-mesh.js';
-import { meanColor } from '../../../src/core/geometry/bake.js';
+import { meanColor } from '../../../src/core/geometry/mean-color.js';
 import { surfaceArea } from '../../../src/core/geometry/measure.js';
 import { surfaceColor } from '../../../src/core/geometry/surface-color.js';
 import { cross, dot, subtract, vectorAt } from '../../../src/core/geometry/vector.js';

@@ -47,14 +47,15 @@ export function loadFan(newNode: i32): void {
   touchedCount = intAt(touchedStarts, index + 1) - firstTouched;
   let count = 0;
   for (let record = recordOf(0); count < touchedCount; count++, record += TRIANGLE_BYTES) {
+    // An entry is packed as refine/hierarchy.ts says.
     const entry = intAt(touchedItems, firstTouched + count);
     if (entry & KILLED) break;
     const child = select(merged, kept, entry & 1);
-    // Which corner is the child's is a matter of chance, so `select` stands in for branches.
     const corners = nodeAt + 12 * (entry >>> 2);
     const c = load<i32>(corners, 8);
     const b = load<i32>(corners, 4);
     const a = load<i32>(corners);
+    // Which corner is the child's is a matter of chance, so `select` stands in for branches.
     const newA = select(newNode, a, a === child);
     const newB = select(newNode, b, b === child);
     const newC = select(newNode, c, c === child);

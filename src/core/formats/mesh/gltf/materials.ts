@@ -28,7 +28,6 @@ interface TextureTransform {
 interface SpecularGlossiness {
   diffuseFactor?: number[];
   diffuseTexture?: GLTF.ITextureInfo;
-  glossinessFactor?: number;
 }
 
 const NEAREST = 9728;

@@ -16,6 +16,15 @@ function padTo(list: NumberList<Float32Array>, length: number, values: number[])
   while (list.length < length) list.push(values[list.length % values.length]);
 }
 
+/** Which of a row's properties are read. Plain values are given by their places. */
+interface RowLayout {
+  indices: PlyProperty;
+  isStrips: boolean;
+  uvList?: PlyProperty;
+  colorAt?: number[];
+  textureAt?: number;
+}
+
 export class FaceReader {
   skipped = 0;
   leastColorScale: 1 | 255 = 1;
@@ -46,8 +55,7 @@ export class FaceReader {
   /** `isAlone` says that the file has no other element of faces. */
   read(element: PlyElement, { isAlone, wantsUvs }: { isAlone: boolean; wantsUvs: boolean }): void {
     const body = this.#body;
-    const { count, properties } = element;
-    const lists = properties.filter(({ lengthType }) => lengthType !== undefined);
+    const lists = element.properties.filter(({ lengthType }) => lengthType !== undefined);
     const indices = lists.find(({ name }) => /^vertex_ind/.test(name)) ?? lists[0];
     if (!indices) throw formatError(body.place, `its ${element.name} element has no list of vertex indices.`);
     const isStrips = element.name === 'tristrips';
@@ -56,11 +64,14 @@ export class FaceReader {
     const uvList = wantsUvs && !isStrips ? lists.find(({ name }) => name === 'texcoord') : undefined;
     const textureAt = wantsUvs ? findFields(fields, ['texnumber'])?.[0] : undefined;
     if (colorAt) this.leastColorScale = leastColorScale(fields[colorAt[0]]);
-    if (isAlone && !isStrips && !colorAt && textureAt === undefined) {
+    if (isAlone && !isStrips && !colorAt && textureAt === undefined)
       this.#triangles = body.readTriangles?.(element, indices, this.#vertexCount);
-      if (this.#triangles) return;
-    }
+    if (!this.#triangles) this.#readRows(element, { indices, isStrips, uvList, colorAt, textureAt });
+  }
 
+  #readRows(element: PlyElement, { indices, isStrips, uvList, colorAt, textureAt }: RowLayout): void {
+    const body = this.#body;
+    const { count, properties } = element;
     this.#corners.reserve(3 * count);
     this.#ends.reserve(count);
     const [color, texture, uvs] = [[0, 0, 0], [0], [] as number[]];
@@ -75,6 +86,7 @@ export class FaceReader {
         else if (colorAt?.includes(place)) color[colorAt.indexOf(place)] = body.readOptional(property.type);
         else skipProperty(body, property);
       }
+      // A row may have made no face, or many.
       if (colorAt) {
         padTo(this.colors, 3 * firstFace, [NaN]);
         padTo(this.colors, 3 * this.#ends.length, color);
