@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { readMesh } from '../../../src/core/formats/read-mesh.js';
 import { sourceOf } from '../../../src/core/formats/source.js';
 import { checkFormFactors } from '../../../src/core/radiosity/check/check-form-factors.js';
 import { checkRadiosity } from '../../../src/core/radiosity/check/check-radiosity.js';
 import { checkRadiosityFile } from '../../../src/core/radiosity/check/check-room.js';
+import { radiositiesInMesh } from '../../../src/core/radiosity/check/colored-mesh.js';
 import { FacePatches } from '../../../src/core/radiosity/check/face-patches.js';
 import { withRowSums } from '../../../src/core/radiosity/check/matrix.js';
 import { plainRoom } from '../../../src/core/radiosity/check/plain-room.js';
@@ -68,6 +70,11 @@ describe('form factors', () => {
     const matrix = plainRoom(room.scene, 20).formFactors;
     const printed = { matrix, firstNumber: 0, rounding: () => 5e-7, lineOf: () => 1 };
     expect(checkFormFactors(room.patches, printed, 20).findings).toEqual([]);
+  });
+
+  it('are checked for a hemicube with an odd number of cells too', () => {
+    expect(checkText(corner, '0 0.200044\n0.200044 0', 101).ok).toBe(true);
+    expect(codesOf(checkText(corner, '0 0.6285\n0.6285 0', 101))[0]).toBe('missing-pi');
   });
 
   it('agree with the closed form for two unit squares at a right angle', () => {
@@ -173,15 +180,23 @@ describe('radiosities', () => {
         rowsText(colors, (value) => g(Math.PI * value), ','),
       ),
     ).toMatchObject({ ok: true, assumptions: [expect.stringContaining('are radiosity'), expect.anything()] });
-    for (const shade of [(value) => value, (value) => (1.7 * value) ** (1 / 2.2)]) {
-      const { findings } = await checkRadiosityFile(
-        closed.scene,
-        textFile('B.ply', plyText(closed.quads, colors, shade)),
-        16,
-      );
-      expect(findings).toEqual([]);
-    }
+    const ply = (shade) => textFile('B.ply', plyText(closed.quads, colors, shade));
+    expect(
+      (
+        await checkRadiosityFile(
+          closed.scene,
+          ply((value) => value),
+          16,
+        )
+      ).findings,
+    ).toEqual([]);
+    const { mesh } = await readMesh(sourceOf(ply((value) => (1.7 * value) ** (1 / 2.2))));
+    expect(
+      checkRadiosity(closed.patches, radiositiesInMesh('B.ply', mesh, closed.patches), 16).findings,
+    ).toEqual([]);
   });
+
+  const rightMatrix = formFactors(open.quads, { n: 24 });
 
   it.each([
     ['no z', 'side-without-z'],
@@ -196,7 +211,9 @@ describe('radiosities', () => {
     ['red for all', 'surface'],
     ['ambient', 'surface'],
   ])('with the mistake %s are named %s', (bug, code) => {
-    expect(codesOf(check(open, { n: 24, bug }))[0]).toBe(code);
+    const matrix = ['no z', 'no depth'].includes(bug) ? formFactors(open.quads, { n: 24, bug }) : rightMatrix;
+    const text = rowsText(radiosities(open.quads, matrix, { bug }), f);
+    expect(codesOf(check(open, { n: 24 }, text))[0]).toBe(code);
   });
 });
 

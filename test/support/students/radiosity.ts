@@ -62,19 +62,19 @@ export const objText = (patches) =>
 
 function describePatch({ corners: [a, b, , d], material, Kd = MATERIALS[material].Kd }) {
   const [u, v] = [minus(b, a), minus(d, a)];
-  return { a, u, v, normal: unit(outer(u, v)), area: norm(outer(u, v)), ...MATERIALS[material], Kd };
+  const normal = unit(outer(u, v));
+  const { Ke } = MATERIALS[material];
+  return { a, u, v, normal, offset: inner(a, normal), area: norm(outer(u, v)), Kd, Ke };
 }
 
-/** The distance along a ray to a rectangle, or Infinity. */
-function distanceTo({ a, u, v, normal }, from, ray) {
-  const t = (inner(a, normal) - inner(from, normal)) / inner(ray, normal);
-  if (!(t > 1e-7)) return Infinity;
+/** Whether a ray is on a rectangle when it has gone the distance `t`. */
+function isOn({ a, u, v }, from, ray, t) {
   const x = from[0] + t * ray[0] - a[0];
   const y = from[1] + t * ray[1] - a[1];
   const z = from[2] + t * ray[2] - a[2];
   const s = (x * u[0] + y * u[1] + z * u[2]) / inner(u, u);
   const r = (x * v[0] + y * v[1] + z * v[2]) / inner(v, v);
-  return s >= 0 && s < 1 && r >= 0 && r < 1 ? t : Infinity;
+  return s >= 0 && s < 1 && r >= 0 && r < 1;
 }
 
 /** `points` × `points` hemicubes stand on each patch, each turned by `turn` about its normal. */
@@ -101,6 +101,7 @@ export function formFactors(
       for (const cell of sides) cells.push([cell, bug === 'no z' ? top : top * q]);
     }
   }
+  const skipsBacks = culls || bug === 'no depth';
   const matrix = patches.map((patch) => {
     const row = patches.map(() => 0);
     const x = plus(times(unit(patch.u), Math.cos(turn)), times(unit(patch.v), Math.sin(turn)));
@@ -114,16 +115,19 @@ export function formFactors(
           times(patch.v, (Math.floor(point / points) + 0.5) / points),
         ),
       );
+      const depths = patches.map(({ normal, offset }) => offset - inner(from, normal));
       for (const [[a, b, c], weight] of cells) {
         const ray = [0, 1, 2].map((axis) => a * x[axis] + b * y[axis] + c * up[axis]);
         let nearest = -1;
         let least = Infinity;
-        patches.forEach((other, index) => {
-          const isFront = inner(ray, other.normal) < 0;
-          const t = isFront || !(culls || bug === 'no depth') ? distanceTo(other, from, ray) : Infinity;
-          if (t < Infinity && bug === 'no depth') row[index] += weight / points ** 2;
-          else if (t < least) [nearest, least] = [isFront ? index : -1, t];
-        });
+        for (let index = 0; index < patches.length; index++) {
+          const rise = inner(ray, patches[index].normal);
+          const t = depths[index] / rise;
+          if (!(t > 1e-7 && t < least) || (rise >= 0 && skipsBacks) || !isOn(patches[index], from, ray, t))
+            continue;
+          if (bug === 'no depth') row[index] += weight / points ** 2;
+          else [nearest, least] = [rise < 0 ? index : -1, t];
+        }
         if (nearest >= 0) row[nearest] += (bug === 'counts cells' ? 1 / cells.length : weight) / points ** 2;
       }
     }
@@ -142,8 +146,8 @@ export function radiosities(
   { bug = '', shots = bug === 'few shots' ? 6 : 40 * scene.length } = {},
 ) {
   const patches = scene.map(describePatch);
-  const unshot = patches.map(({ Ke }) => Ke);
-  const total = patches.map(({ Ke }) => (bug === 'dark lamps' ? [0, 0, 0] : Ke));
+  const unshot = patches.map(({ Ke }) => [...Ke]);
+  const total = patches.map(({ Ke }) => (bug === 'dark lamps' ? [0, 0, 0] : [...Ke]));
   for (let shot = 0; shot < shots; shot++) {
     const powers = unshot.map((light, at) => inner(light, [1, 1, 1]) * patches[at].area);
     const i = powers.indexOf(Math.max(...powers));
@@ -151,10 +155,13 @@ export function radiosities(
     unshot[i] = [0, 0, 0];
     patches.forEach(({ Kd, area }, j) => {
       const share = matrix[i][j] * (bug === 'no areas' ? 1 : patches[i].area / area);
-      const color = { 'sender’s colour': patches[i].Kd, 'over pi': times(Kd, 1 / Math.PI) }[bug] ?? Kd;
-      const gain = light.map((value, channel) => value * share * color[bug === 'red for all' ? 0 : channel]);
-      total[j] = plus(total[j], gain);
-      if (bug !== 'one bounce') unshot[j] = plus(unshot[j], gain);
+      const color =
+        bug === 'sender’s colour' ? patches[i].Kd : bug === 'over pi' ? times(Kd, 1 / Math.PI) : Kd;
+      for (let channel = 0; channel < 3; channel++) {
+        const gain = light[channel] * share * color[bug === 'red for all' ? 0 : channel];
+        total[j][channel] += gain;
+        if (bug !== 'one bounce') unshot[j][channel] += gain;
+      }
     });
   }
   if (bug === 'ambient') return total.map((light, at) => plus(light, times(patches[at].Kd, 0.2)));

@@ -7,8 +7,8 @@ import type { FacePatches } from './face-patches.js';
 import type { MatrixFindings } from './matrix-findings.js';
 import type { Matrix } from './matrix.js';
 
-/** Of the pairs that our rays never joined, so many are looked at again, with so many rays each. */
-const SECOND_LOOK = { pairs: 4000, samples: 32 };
+/** Of the pairs that our rays never joined, so many are tried again, with so many rays each. */
+const RECHECKED = { pairs: 4000, samples: 32 };
 /** A sliver of a patch can slip between our rays and still fill a coarse cell. Such slivers stay under this much of a row. */
 const SLIVER_SHARE = 1e-3;
 /** A kind of pair that has less than this share of the stray light says nothing of the cause. */
@@ -20,13 +20,13 @@ const IN_PLANE = 1e-4;
 function obstacleBetween(patches: FacePatches, pair: number[]): 'hidden' | 'back' | 'behind' | undefined {
   const isJoined = (occludes: boolean): boolean =>
     (['center', 'area'] as const).some(
-      (from) => sampledFormFactor(patches, pair, from, { samples: SECOND_LOOK.samples, occludes }) > 0,
+      (from) => sampledFormFactor(patches, pair, from, { samples: RECHECKED.samples, occludes }) > 0,
     );
   if (isJoined(true)) return undefined;
   if (isJoined(false)) return 'hidden';
-  const [{ center, frame }, { triangles }] = pair.map((patch) => patches.list[patch]);
+  const [{ center, normal }, { triangles }] = pair.map((patch) => patches.list[patch]);
   const isAbove = triangles.some(({ corners }) =>
-    corners.some((corner) => dot(normalize(subtract(corner, center)), frame[2]) > IN_PLANE),
+    corners.some((corner) => dot(normalize(subtract(corner, center)), normal) > IN_PLANE),
   );
   return isAbove ? 'back' : 'behind';
 }
@@ -40,7 +40,7 @@ export function visibilityFault(
 ): Finding | undefined {
   const faults = new Faults<number>();
   const light = { hidden: 0, back: 0, behind: 0 };
-  for (const at of unseen.sort((a, b) => yours[b] - yours[a]).slice(0, SECOND_LOOK.pairs)) {
+  for (const at of unseen.sort((a, b) => yours[b] - yours[a]).slice(0, RECHECKED.pairs)) {
     const obstacle = obstacleBetween(patches, findings.pairOf(at));
     if (!obstacle) continue;
     faults.note(yours[at], () => at);

@@ -42,8 +42,8 @@ export function radiositiesInMesh(name: string, mesh: Mesh, patches: FacePatches
   let next = 0;
   const found = patches.list.map((patch, index) =>
     patch.triangles.flatMap(({ corners }) => {
-      const start = addScaled(scale(corners.reduce(add), 1 / 3), patch.frame[2], reach);
-      const hit = caster.nearest(...start, ...scale(patch.frame[2], -1), 2 * reach);
+      const start = addScaled(scale(corners.reduce(add), 1 / 3), patch.normal, reach);
+      const hit = caster.nearest(...start, ...scale(patch.normal, -1), 2 * reach);
       if (hit >= 0 || patch.area === 0) return colorsOf(isInOrder ? next++ : Math.max(0, hit));
       throw new FigureError(
         'geometry',

@@ -19,12 +19,14 @@ import {
 import { finish } from '../../work.js';
 import { cornersOf, emits, sceneBox, Side, type Rgb, type Scene } from '../scene/scene.js';
 import { trianglesOfSides } from '../scene/triangles.js';
+import { BACK, NOTHING } from '../textbook/hemicube.js';
 
 export interface FacePatch {
   /** The mean of the corners, relative to the scene's centre like all the points here. */
   center: Vec3;
-  /** u follows the first edge. */
-  frame: [u: Vec3, v: Vec3, normal: Vec3];
+  normal: Vec3;
+  /** Of its hemicube. u follows the first edge. */
+  axes: [u: Vec3, v: Vec3, normal: Vec3];
   area: number;
   triangles: { corners: Vec3[]; area: number }[];
   reflectance: Rgb;
@@ -34,21 +36,21 @@ export interface FacePatch {
 }
 
 /** A full matrix of form factors grows with the square of this. */
-export const MAX_PATCHES = 3000;
+const MAX_PATCHES = 3000;
 /** Of the scene's radius. A lamp that lies in its ceiling is brought forward by this much, and rays start above it. */
 const RAY_OFFSET = 2e-5;
 
-export const NO_PATCH = -1;
-export const BACK_OF_PATCH = -2;
-
 /** The point of a patch for two numbers from 0 to 1, evenly by area. */
 export function pointOn({ triangles, area }: FacePatch, first: number, second: number): Vec3 {
-  let [rest, at] = [first * area, 0];
+  let rest = first * area;
+  let at = 0;
   while (at < triangles.length - 1 && rest > triangles[at].area) rest -= triangles[at++].area;
-  const [a, b, c] = triangles[at].corners;
+  const { corners } = triangles[at];
   const root = Math.sqrt(Math.min(1, rest / triangles[at].area));
-  const mix = (axis: number): number =>
-    a[axis] + root * ((1 - second) * (b[axis] - a[axis]) + second * (c[axis] - a[axis]));
+  const mix = (axis: number): number => {
+    const a = corners[0][axis];
+    return a + root * ((1 - second) * (corners[1][axis] - a) + second * (corners[2][axis] - a));
+  };
   return [mix(0), mix(1), mix(2)];
 }
 
@@ -82,8 +84,8 @@ export class FacePatches {
       ),
     );
     const positions = triangles.flatMap((corners, triangle) => {
-      const { frame, isEmitter } = this.list[faces[triangle]];
-      return corners.flatMap((corner) => addScaled(corner, frame[2], isEmitter ? this.#offset : 0));
+      const { normal, isEmitter } = this.list[faces[triangle]];
+      return corners.flatMap((corner) => addScaled(corner, normal, isEmitter ? this.#offset : 0));
     });
     this.#caster = new RayCaster(finish(buildTriangleBvh(positions, Uint32Array.from(vertices.keys()))));
   }
@@ -95,22 +97,19 @@ export class FacePatches {
 
   /** A point of a patch, lifted clear of it. */
   above(patch: number, point = this.list[patch].center): Vec3 {
-    return addScaled(point, this.list[patch].frame[2], 2 * this.#offset);
+    return addScaled(point, this.list[patch].normal, 2 * this.#offset);
   }
 
-  /** The patch whose front a ray meets first, or `NO_PATCH` or `BACK_OF_PATCH`. */
+  /** The patch whose front a ray meets first, or `NOTHING` or `BACK`. */
   seen(from: Vec3, x: number, y: number, z: number): number {
     const triangle = this.#caster.nearest(from[0], from[1], from[2], x, y, z);
-    return triangle < 0 ? NO_PATCH : this.#caster.isBack ? BACK_OF_PATCH : this.#faces[triangle];
+    return triangle < 0 ? NOTHING : this.#caster.isBack ? BACK : this.#faces[triangle];
   }
 
   /** cos θ · cos θ′ ÷ π r² between points of two patches, whatever stands between them. 0 unless they face each other. */
   kernel(sender: number, from: Vec3, receiver: number, to: Vec3): number {
     const path = subtract(to, from);
-    const [leaving, arriving] = [
-      dot(path, this.list[sender].frame[2]),
-      -dot(path, this.list[receiver].frame[2]),
-    ];
+    const [leaving, arriving] = [dot(path, this.list[sender].normal), -dot(path, this.list[receiver].normal)];
     return Math.min(leaving, arriving) > this.#offset
       ? (leaving * arriving) / (Math.PI * dot(path, path) ** 2)
       : 0;
@@ -130,7 +129,8 @@ function patchOf(scene: Scene, face: number, corners: Vec3[], triangles: Vec3[][
   const material = scene.materials[scene.faceMaterials[face]];
   return {
     center: scale(corners.reduce(add), 1 / corners.length),
-    frame: [cross(v, normal), v, normal],
+    normal,
+    axes: [cross(v, normal), v, normal],
     area: normals.reduce((sum, other) => sum + length(other) / 2, 0),
     triangles: triangles.map((own, at) => ({ corners: own, area: length(normals[at]) / 2 })),
     reflectance: material.reflectance,

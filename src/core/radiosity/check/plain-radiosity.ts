@@ -1,7 +1,7 @@
 import type { FacePatch } from './face-patches.js';
 import type { Matrix } from './matrix.js';
 
-export type Surface = Pick<FacePatch, 'reflectance' | 'emitted'>;
+export type PatchColors = Pick<FacePatch, 'reflectance' | 'emitted'>;
 
 /** Sweeps end when the values have moved by no more than this share of the light that is reflected. */
 const SETTLED = 1e-3;
@@ -9,18 +9,18 @@ const SETTLED = 1e-3;
 export const MAX_SWEEPS = 60;
 
 /** Red, green and blue for each patch in turn. */
-export const emissionOf = (patches: Surface[]): Float64Array =>
+export const emissionOf = (patches: PatchColors[]): Float64Array =>
   Float64Array.from(patches.flatMap(({ emitted }) => emitted));
 
 /** Solves B = E + ρ·F·B by Gauss and Seidel's iteration. */
-export function plainRadiosity(patches: Surface[], formFactors: Matrix): Float64Array {
+export function plainRadiosity(patches: PatchColors[], formFactors: Matrix): Float64Array {
   const radiosity = emissionOf(patches);
   for (let sweeps = 0; sweeps < MAX_SWEEPS; sweeps++) if (sweep(patches, formFactors, radiosity)) break;
   return radiosity;
 }
 
 /** Lets each patch gather once, and says whether the light has settled. */
-export function sweep(patches: Surface[], formFactors: Matrix, radiosity: Float64Array): boolean {
+export function sweep(patches: PatchColors[], formFactors: Matrix, radiosity: Float64Array): boolean {
   let [moved, reflected] = [0, 0];
   patches.forEach(({ reflectance, emitted }, patch) => {
     gathered(formFactors, patch, radiosity).forEach((irradiance, channel) => {

@@ -17,7 +17,8 @@ export interface PrintedFormFactors {
   matrix: Matrix;
   /** The number that the file gives its first patch. */
   firstNumber: number;
-  rounding(value: number): number;
+  /** How far the printed digits may have moved a value. */
+  rounding: (value: number) => number;
   lineOf(sender: number, receiver?: number): number | undefined;
 }
 
@@ -31,6 +32,7 @@ export interface PrintedRadiosities {
   areSmoothed?: boolean;
 }
 
+/** For each column, the names that a header may give it. */
 const TRIPLE = ['i|from|sender|source', 'j|to|receiver|target', 'f|ff|fij|formfactor|value'];
 const COLOR = ['r|red', 'g|green', 'b|blue'];
 
@@ -94,17 +96,13 @@ export function readFormFactors(file: InputFile, count: number): PrintedFormFact
   const isMatrix =
     all.length === count &&
     all.every(({ numbers }, at) => numbers.length >= count && numbers.at(at - count) === 0);
+  // A file of triples may start with the matrix's size.
   const isSize = (row: Row, at: number): boolean =>
     at === 0 && row.numbers[0] === count && row.numbers[1] === count;
-  if (!isMatrix && all.every(isTriple))
-    return {
-      ...fromTriples(
-        file,
-        all.filter((row, at) => !isSize(row, at)),
-        count,
-      ),
-      rounding,
-    };
+  if (!isMatrix && all.every(isTriple)) {
+    const triples = all.filter((row, at) => !isSize(row, at));
+    return { ...fromTriples(file, triples, count), rounding };
+  }
 
   const headed = all.filter(({ numbers }) => numbers.length >= count);
   const hasColumnNumbers = headed.length === count + 1 && headed[0].numbers.every(Number.isInteger);

@@ -1,5 +1,5 @@
 import type { Matrix } from './matrix.js';
-import { emissionOf, MAX_SWEEPS, sweep, type Surface } from './plain-radiosity.js';
+import { emissionOf, MAX_SWEEPS, sweep, type PatchColors } from './plain-radiosity.js';
 
 /** After so many sweeps, each changes the light by a nearly constant share of what the one before did. */
 const SWEEPS_PER_LEAP = 4;
@@ -8,7 +8,7 @@ const SWEEPS_PER_LEAP = 4;
  * `plainRadiosity` in fewer sweeps. Their changes form a geometric series, whose remainder is added at once
  * (Aitken's extrapolation). Light that grows without end is returned as it stands when that shows.
  */
-export function quickRadiosity(patches: Surface[], formFactors: Matrix): Float64Array {
+export function quickRadiosity(patches: PatchColors[], formFactors: Matrix): Float64Array {
   const radiosity = emissionOf(patches);
   let movedBefore: number[] = [];
   for (let sweeps = 1; sweeps <= MAX_SWEEPS; sweeps++) {

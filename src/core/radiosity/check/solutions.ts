@@ -5,13 +5,13 @@ import type { FacePatches } from './face-patches.js';
 import { reciprocal, rowSums, withRowSums, type Matrix } from './matrix.js';
 import { quickRadiosity } from './quick-radiosity.js';
 
-export interface Solution {
+export interface CandidateSolution {
   radiosity: Float64Array;
   /** What it assumes of the program, or its mistake. */
   description: string;
 }
 
-export interface RightSolution extends Solution {
+export interface RightSolution extends CandidateSolution {
   estimate: Estimate;
   /** As the program finds them, before any normalising. */
   formFactors: Matrix;
@@ -19,8 +19,12 @@ export interface RightSolution extends Solution {
   isNormalized: boolean;
 }
 
-/** For all the pairs that hold an emitter. */
-const LAMP_RAYS = 4e5;
+/** Of a patch's own light and the room's mean: what shooting that stops near convergence leaves out. */
+export const UNSHOT = 0.03;
+/** For all the pairs that hold an emitter, and for one pair. With fewer than `least`, the cells' values are kept. */
+const LAMP_RAYS = { all: 4e5, least: 8, most: 256 };
+/** Where every row's sum is this near to 1, normalising changes too little to tell. */
+const CLOSED = 0.01;
 /** A larger form factor covers enough cells to be exact as it is. */
 export const SMALL_FORM_FACTOR = 0.05;
 
@@ -29,8 +33,8 @@ function withExactLamps(patches: FacePatches, estimate: Estimate): Matrix {
   const matrix = estimate.matrix().slice();
   const count = patches.list.length;
   const lamps = [...patches.list.keys()].filter((patch) => patches.list[patch].isEmitter);
-  const samples = Math.round(clamp(LAMP_RAYS / (2 * count * lamps.length), 0, 256));
-  for (const lamp of samples < 8 ? [] : lamps) {
+  const samples = Math.round(clamp(LAMP_RAYS.all / (2 * count * lamps.length), 0, LAMP_RAYS.most));
+  for (const lamp of samples < LAMP_RAYS.least ? [] : lamps) {
     for (const pair of [...patches.list.keys()].flatMap((other) => [
       [lamp, other],
       [other, lamp],
@@ -72,7 +76,7 @@ export function rightSolutions(patches: FacePatches, estimates: Estimates): Righ
   ]);
   if (own) sources.push([own, own.matrix()]);
   const isClosed = sources.every(([estimate]) =>
-    rowSums(estimate.matrix(), list.length).every((sum) => Math.abs(sum - 1) < 0.01),
+    rowSums(estimate.matrix(), list.length).every((sum) => Math.abs(sum - 1) < CLOSED),
   );
   return sources.flatMap(([estimate, formFactors]) => {
     return (estimate.from === 'area' ? [false] : [false, true]).flatMap((shoots) =>
@@ -82,7 +86,10 @@ export function rightSolutions(patches: FacePatches, estimates: Estimates): Righ
             ? 'exchanged over each patch’s whole area'
             : `${shoots ? 'shot from' : 'gathered at'} each patch’s centre`;
         return {
-          ...{ estimate, formFactors, shoots, isNormalized },
+          estimate,
+          formFactors,
+          shoots,
+          isNormalized,
           radiosity: quickRadiosity(list, asUsed(patches, { shoots, isNormalized }, formFactors)),
           description: `Light is ${how}${isNormalized ? ', with normalised form factors' : ''}.`,
         };

@@ -6,13 +6,13 @@ import type { FacePatch, FacePatches } from './face-patches.js';
 import { transposed, type Matrix } from './matrix.js';
 import { emissionOf, gathered } from './plain-radiosity.js';
 import { quickRadiosity } from './quick-radiosity.js';
-import { asUsed, SMALL_FORM_FACTOR, type RightSolution, type Solution } from './solutions.js';
+import { asUsed, SMALL_FORM_FACTOR, type RightSolution, type CandidateSolution } from './solutions.js';
 import { WRONG_WEIGHTS } from './wrong-weights.js';
 
 export interface Mistake {
   code: string;
   /** What the right program `base` may give with this mistake in it. */
-  solve(patches: FacePatches, base: RightSolution): Solution[];
+  solve(patches: FacePatches, base: RightSolution): CandidateSolution[];
 }
 
 /** Shooting has stopped early while it lacks this share of the light that is reflected. */
@@ -42,7 +42,7 @@ function reweighted({ estimate, formFactors }: RightSolution, weighting: Weighti
 }
 
 /** Progressive shooting, as it stands from time to time until it nears `converged`. */
-function* earlyStops(list: FacePatch[], used: Matrix, converged: Float64Array): Generator<Solution> {
+function* earlyStops(list: FacePatch[], used: Matrix, converged: Float64Array): Generator<CandidateSolution> {
   const [radiosity, unshot] = [emissionOf(list), emissionOf(list)];
   const powerAt = (light: Float64Array, patch: number): number =>
     list[patch].area * (light[3 * patch] + light[3 * patch + 1] + light[3 * patch + 2]);

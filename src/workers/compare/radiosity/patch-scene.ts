@@ -115,7 +115,7 @@ export class PatchScene {
   #unfoldedHemicube(patch: number, colorOf: (seen: number) => Color): RgbaImage {
     const resolution = this.#resolution;
     const [cube, side] = [new Hemicube(resolution), 2 * resolution];
-    const [from, { frame }] = [this.patches.above(patch), this.patches.list[patch]];
+    const [from, { axes }] = [this.patches.above(patch), this.patches.list[patch]];
     const data = new Uint8Array(4 * side ** 2);
     let cell = 0;
     for (const face of SIDES) {
@@ -123,7 +123,7 @@ export class PatchScene {
         const center = cube.centerOf(face, Math.floor(at / resolution), at % resolution);
         const seen = this.patches.seen(
           from,
-          ...frame.map((axis, index) => scale(axis, center[index])).reduce(add),
+          ...axes.map((axis, index) => scale(axis, center[index])).reduce(add),
         );
         // Neighbouring patches of one colour are told apart by their shades.
         const color = seen < 0 ? scale(UNSEEN, 255) : scale(colorOf(seen), 225 + (hash32(seen) % 31));
