@@ -2,12 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { sourceAt } from '../../src/cli/files.js';
 import { pixelRay } from '../../src/core/geometry/camera.js';
 import { UP_VECTORS } from '../../src/core/geometry/framing.js';
-import { colorsAt, radiosityAt, RoomSurface } from '../../src/core/radiosity/display/probing.js';
+import { colorsAt, radiosityAt } from '../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../src/core/radiosity/display/room-surface.js';
 import { toneMapped } from '../../src/core/radiosity/display/tone.js';
 import { readRoom } from '../../src/core/radiosity/files/read-room.js';
 import { emits, sceneBox } from '../../src/core/radiosity/scene/scene.js';
 import { solveRadiosity } from '../../src/core/radiosity/solve.js';
-import { Geometry, pickByWeight } from '../../src/core/radiosity/survey/geometry.js';
+import { SurveyGeometry, pickByWeight } from '../../src/core/radiosity/survey/geometry.js';
 import { seededRandom } from '../../src/core/random.js';
 import { toSrgb } from '../../src/core/srgb.js';
 import { finish } from '../../src/core/work.js';
@@ -25,7 +26,7 @@ describe.each(rooms)('%s', (name, expected) => {
   it('has its shape, its lamps and its colours', async () => {
     const { scene } = await read();
     const { min, max } = sceneBox(scene);
-    const geometry = new Geometry(
+    const geometry = new SurveyGeometry(
       { ...scene, materials: scene.materials.map((each) => ({ ...each, isGlass: false })) },
       'y',
     );
@@ -41,7 +42,7 @@ describe.each(rooms)('%s', (name, expected) => {
     // The reference takes a mirror's and a glass ball's Kd as it stands.
     if (!scene.textures) return;
     const random = seededRandom(1);
-    const colors = [...pickByWeight(geometry.areas, 20_000)].map((triangle) => {
+    const colors = pickByWeight(geometry.areas, 20_000).map((triangle) => {
       const position = geometry.toScene(geometry.randomPoint(triangle, random));
       return colorsAt({ face: geometry.triangles.faces[triangle], position }, { scene }).reflectance;
     });

@@ -7,7 +7,7 @@ import { readObj } from '../../formats/mesh/obj/obj.js';
 import { readOpenedMesh } from '../../formats/read-mesh.js';
 import type { InputFile } from '../../formats/source.js';
 import { decodeText } from '../../formats/text.js';
-import { boxCenter, sphereAround, type Box } from '../../geometry/bounds.js';
+import { sphereAround, type Box } from '../../geometry/bounds.js';
 import type { UpAxis } from '../../geometry/framing.js';
 import type { PunctualLight, SceneCamera } from '../../geometry/mesh.js';
 import type { Polygons } from '../../geometry/triangulate.js';
@@ -22,6 +22,7 @@ import {
   type Rgb,
   type Scene,
 } from '../scene/scene.js';
+import { liesOnItsSide, standsOnXyPlane } from './guess-up-axis.js';
 import { materialsOfModel } from './model-materials.js';
 import { verticesOfModel } from './model-vertices.js';
 
@@ -58,28 +59,11 @@ function toLight(light: PunctualLight): Light {
 function cameraOf(cameras: SceneCamera[], box: Box): Scene['camera'] {
   const { center, radius } = sphereAround(box);
   for (const { eye, direction, fov } of cameras) {
-    const depth = Math.max(radius / 4, dot(subtract(boxCenter(box), eye), direction));
+    const depth = Math.max(radius / 4, dot(subtract(center, eye), direction));
     const target = addScaled(eye, direction, depth);
     if (distance(target, center) < radius) return { eye, target, fov: clamp(fov, 1, 179) };
   }
   return undefined;
-}
-
-/** Rooms are wider than they are high, and modellers put the floor near 0. */
-function looksZUp({ min, max }: Box): boolean {
-  const [width, alongY, alongZ] = subtract(max, min);
-  const startsAtZero = Math.abs(min[2]) / alongZ < Math.min(0.15, Math.abs(min[1]) / alongY + 0.01);
-  return alongZ < 0.95 * Math.min(width, alongY) && startsAtZero;
-}
-
-/**
- * A glTF file should have y up, but one that was taken out of a larger scene may have lost the turn that gave it
- * that. It takes a shape that no upright room has, not even a corridor or a shaft, to overrule the format.
- */
-function liesOnItsSide({ min, max }: Box): boolean {
-  const [width, height, depth] = subtract(max, min);
-  const isFlat = depth < height / 10;
-  return !isFlat && height > 2.5 * depth && width > 1.5 * depth && height > width / 2;
 }
 
 export async function readModelScene(
@@ -111,7 +95,8 @@ export async function readModelScene(
   const box = sceneBox(scene);
   // A scene with lamps was written for lighting, by someone who can say which way is up.
   const isBare = !materials.some(emits) && !scene.lights && !mesh.cameras?.length;
-  const isZUp = mesh.up === 'z' || (isBare && (liesOnItsSide(box) || (format !== 'gltf' && looksZUp(box))));
+  const isZUp =
+    mesh.up === 'z' || (isBare && (liesOnItsSide(box) || (format !== 'gltf' && standsOnXyPlane(box))));
   return {
     scene: { ...scene, camera: cameraOf(mesh.cameras ?? [], box) },
     up: isZUp ? 'z' : format === 'gltf' ? 'y' : undefined,

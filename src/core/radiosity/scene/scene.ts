@@ -66,6 +66,12 @@ export interface Scene {
   camera?: Omit<Camera, 'up'>;
 }
 
+/** A scene, with any edits to its materials. */
+export interface SceneWithEdits {
+  scene: Scene;
+  materials?: Material[];
+}
+
 export const MAX_TRIANGLES = 1_000_000;
 /** Light is kept in single precision. */
 export const MAX_EMISSION = 1e15;
@@ -99,6 +105,9 @@ export function packPolygons(lists: readonly (readonly number[])[]): Polygons {
   lists.forEach((list, index) => corners.set(list, ends[index] - list.length));
   return { corners, ends };
 }
+
+export const isExteriorFace = ({ sides }: Scene, face: number): boolean =>
+  sides !== undefined && (sides[face] & Side.EXTERIOR) !== 0;
 
 export const channelSum = (color: Rgb): number => color[0] + color[1] + color[2];
 

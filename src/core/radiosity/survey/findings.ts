@@ -5,7 +5,7 @@ import type { Framing, UpAxis } from '../../geometry/framing.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { Side, type Rgb } from '../scene/scene.js';
 
-/** What to frame, and from where. */
+/** What to fit in the picture, and from where. */
 export interface Viewpoint {
   box: Box;
   framing: Framing;

@@ -1,20 +1,11 @@
 // A scene as the survey sees it: triangles with y up, scaled to a diagonal of 1 about the origin.
-import { FigureError } from '../../errors.js';
-import { boxCenter, emptyBox, growBox, type Box } from '../../geometry/bounds.js';
+import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import type { UpAxis } from '../../geometry/framing.js';
 import { RayCaster } from '../../geometry/ray-caster.js';
 import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
-import {
-  add,
-  addScaled,
-  distance,
-  dot,
-  scale,
-  subtract,
-  vectorAt,
-  type Vec3,
-} from '../../geometry/vector.js';
+import { add, addScaled, dot, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import type { Work } from '../../work.js';
+import { coordinatesOfBox } from '../scene/room-coordinates.js';
 import { cornersOf, sceneBox, Side, type Scene } from '../scene/scene.js';
 import { Tints } from '../scene/tints.js';
 import { isGlassFace, trianglesOfSides, type SceneTriangles } from '../scene/triangles.js';
@@ -30,15 +21,7 @@ export interface Hit {
   isBack: boolean;
 }
 
-function checkExtent({ name }: Scene, size: number): void {
-  if (!(size > 0))
-    throw new FigureError('geometry', `${name} has no face with any area. Export it with its faces.`);
-  // The picture is drawn in single precision.
-  if (size > 1e-15 && size < 1e15) return;
-  throw new FigureError('limit', `${name} is ${size} units across. Scale it to between 1e-15 and 1e15.`);
-}
-
-export class Geometry {
+export class SurveyGeometry {
   readonly scene: Scene;
   readonly up: UpAxis;
   /** The scene's diagonal, in its own unit. */
@@ -55,12 +38,9 @@ export class Geometry {
   #glass: RayCaster | undefined;
 
   constructor(scene: Scene, up: UpAxis) {
-    const box = sceneBox(scene);
     this.scene = scene;
     this.up = up;
-    this.size = scene.faces.ends.length && distance(box.min, box.max);
-    checkExtent(scene, this.size);
-    this.#center = boxCenter(box);
+    ({ origin: this.#center, size: this.size } = coordinatesOfBox(scene, sceneBox(scene)));
     this.#tints = new Tints(scene);
     this.positions = new Float64Array(scene.positions.length);
     for (let vertex = 0; 3 * vertex < this.positions.length; vertex++)
@@ -100,14 +80,14 @@ export class Geometry {
   }
 
   /** The first opaque triangle along a ray. */
-  cast([x, y, z]: Vec3, [dx, dy, dz]: Vec3, far?: number): Hit | undefined {
+  cast(from: Vec3, direction: Vec3, far?: number): Hit | undefined {
     const caster = this.#opaque;
-    const triangle = caster.nearest(x, y, z, dx, dy, dz, far);
+    const triangle = caster.nearest(from[0], from[1], from[2], direction[0], direction[1], direction[2], far);
     return triangle < 0 ? undefined : { triangle, distance: caster.distance, isBack: caster.isBack };
   }
 
-  meetsGlass([x, y, z]: Vec3, [dx, dy, dz]: Vec3): boolean {
-    return this.#glass?.isBlocked(x, y, z, dx, dy, dz) ?? false;
+  meetsGlass(from: Vec3, direction: Vec3): boolean {
+    return this.#glass?.isBlocked(...from, ...direction) ?? false;
   }
 
   sees(from: Vec3, to: Vec3): boolean {
@@ -130,15 +110,26 @@ export class Geometry {
 
   randomPoint(triangle: number, random: () => number): Vec3 {
     const [weightB, weightC] = randomWeights(random);
-    const [a, b, c] = vectorAt(this.triangles.vertices, triangle).map((at) => vectorAt(this.positions, at));
-    return addScaled(addScaled(a, subtract(b, a), weightB), subtract(c, a), weightC);
+    const corner = (at: number): Vec3 => vectorAt(this.positions, this.triangles.vertices[3 * triangle + at]);
+    const a = corner(0);
+    return addScaled(addScaled(a, subtract(corner(1), a), weightB), subtract(corner(2), a), weightC);
   }
 
   /** What textures and vertex colours make of one of the material's colours, somewhere on a triangle. */
   randomTint(color: 'reflectance' | 'emission', triangle: number, random: () => number): Vec3 {
     const { faces, vertices } = this.triangles;
     const tint: Vec3 = [1, 1, 1];
-    this.#tints[color](faces[triangle], ...vectorAt(vertices, triangle), ...randomWeights(random), tint);
+    const [weightB, weightC] = randomWeights(random);
+    const at = 3 * triangle;
+    this.#tints[color](
+      faces[triangle],
+      vertices[at],
+      vertices[at + 1],
+      vertices[at + 2],
+      weightB,
+      weightC,
+      tint,
+    );
     return tint;
   }
 
@@ -166,14 +157,17 @@ function randomWeights(random: () => number): [number, number] {
 
 /** Uniform over the sphere. */
 export function randomDirection(random: () => number): Vec3 {
-  const [height, angle] = [2 * random() - 1, 2 * Math.PI * random()];
+  const height = 2 * random() - 1;
+  const angle = 2 * Math.PI * random();
   const level = Math.sqrt(1 - height ** 2);
   return [level * Math.cos(angle), height, level * Math.sin(angle)];
 }
 
 /** About `count` triangles, each as often as its share of the weights says, in order. */
-export function* pickByWeight(weights: Float64Array, count: number): Generator<number> {
+export function pickByWeight(weights: Float64Array, count: number): number[] {
   const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const picked: number[] = [];
   for (let triangle = 0, owed = 0.5; triangle < weights.length; triangle++)
-    for (owed += (count * weights[triangle]) / total; owed >= 1; owed--) yield triangle;
+    for (owed += (count * weights[triangle]) / total; owed >= 1; owed--) picked.push(triangle);
+  return picked;
 }

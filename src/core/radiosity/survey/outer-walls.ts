@@ -1,16 +1,21 @@
 // The planes at which a room can be cut open.
 import { dot, normalize, scale, toDegrees, type Vec3 } from '../../geometry/vector.js';
 import { MOST_WALLS, type Plane } from './findings.js';
-import type { Geometry } from './geometry.js';
+import type { Hit, SurveyGeometry } from './geometry.js';
 import { quantile, type Interior } from './interior.js';
 
-/** An outer wall stops at least this share of the probes' rays towards it, to within a share of a cell. */
+/**
+ * An outer wall stops at least `rays` of the rays towards it, to within `flatness` of a cell. That is little, since
+ * furniture and inner walls stop many first; with less, the door of a wardrobe would pass for a wall.
+ */
 const OUTER_WALL = { rays: 0.1, flatness: 0.1 };
-/** The sine of the angle by which a wall may lean. */
+/** A few grid points may stand in a window, beyond the wall, so it is looked for from this quantile of them on. */
+const WITHIN_WALL = 0.97;
+/** The sine of the angle by which a wall may lean: about 1°. */
 const UPRIGHT = 0.02;
 /**
- * Cosines to a wall that has been found. Above the first a direction would find it again, and above the second an
- * axis may take its corner for a wall.
+ * Cosines to a wall that has been found. Within 20° a direction would find it again, and within 50° an axis may take
+ * its corner for a wall.
  */
 const SAME_WALL = 0.94;
 const SAME_CORNER = 0.64;
@@ -22,45 +27,45 @@ const AXES: Vec3[] = [
   [0, 0, -1],
 ];
 
-/** The ways in which the upright faces lie from the probes that see them, the most seen first. */
-function wallDirections(geometry: Geometry, { probes }: Interior): Vec3[] {
+/** The ways in which the upright faces lie from the grid points that see them, the most seen first. */
+function wallDirections(geometry: SurveyGeometry, { points }: Interior): Vec3[] {
   const byDegree = new Map<number, { direction: Vec3; count: number }>();
-  for (const hit of probes.flatMap(({ hits }) => hits)) {
-    if (!hit) continue;
-    const [x, y, z] = scale(geometry.normalOf(hit.triangle), hit.isBack ? 1 : -1);
-    if (Math.abs(y) > UPRIGHT) continue;
-    const degree = Math.round(toDegrees(Math.atan2(x, z)) + 360) % 360;
-    if (!byDegree.has(degree)) byDegree.set(degree, { direction: normalize([x, 0, z]), count: 0 });
+  const note = ({ triangle, isBack }: Hit): void => {
+    const outwards = scale(geometry.normalOf(triangle), isBack ? 1 : -1);
+    if (Math.abs(outwards[1]) > UPRIGHT) return;
+    const degree = Math.round(toDegrees(Math.atan2(outwards[0], outwards[2])) + 360) % 360;
+    if (!byDegree.has(degree))
+      byDegree.set(degree, { direction: normalize([outwards[0], 0, outwards[2]]), count: 0 });
     byDegree.get(degree)!.count++;
-  }
-  const seen = [...byDegree.values()].filter(({ count }) => count > OUTER_WALL.rays * probes.length);
+  };
+  for (const { hits } of points) hits.forEach(note);
+  const seen = [...byDegree.values()].filter(({ count }) => count > OUTER_WALL.rays * points.length);
   return seen.sort((a, b) => b.count - a.count).map(({ direction }) => direction);
 }
 
-function wallTowards(geometry: Geometry, { probes, grid }: Interior, normal: Vec3): Plane | undefined {
+function wallTowards(geometry: SurveyGeometry, { points, grid }: Interior, normal: Vec3): Plane | undefined {
   const cell = dot(normal.map(Math.abs) as Vec3, grid.cell);
-  // A few may stand in a window, beyond the wall.
   const farthest = quantile(
-    probes.map(({ point }) => dot(point, normal)),
-    0.97,
+    points.map(({ position }) => dot(position, normal)),
+    WITHIN_WALL,
   );
-  const stops = probes
-    .map(({ point }) => dot(point, normal) + (geometry.cast(point, normal)?.distance ?? Infinity))
+  const stops = points
+    .map(({ position }) => dot(position, normal) + (geometry.cast(position, normal)?.distance ?? Infinity))
     .filter((stop) => stop > farthest && stop < farthest + 2 * cell);
   const offset = quantile(stops, 0.5);
   const onWall = stops.filter((stop) => Math.abs(stop - offset) < OUTER_WALL.flatness * cell);
-  return onWall.length > OUTER_WALL.rays * probes.length ? { normal, offset } : undefined;
+  return onWall.length > OUTER_WALL.rays * points.length ? { normal, offset } : undefined;
 }
 
 /** The inner faces of the outer walls. A side that is open has none. */
-export function outerWalls(geometry: Geometry, interior: Interior): Plane[] {
+export function outerWalls(geometry: SurveyGeometry, interior: Interior): Plane[] {
   const walls: Plane[] = [];
-  const look = (direction: Vec3, nearest: number): void => {
-    const isNew = walls.every(({ normal }) => dot(normal, direction) < nearest);
+  const tryDirection = (direction: Vec3, sameFrom: number): void => {
+    const isNew = walls.every(({ normal }) => dot(normal, direction) < sameFrom);
     const wall = isNew && walls.length < MOST_WALLS && wallTowards(geometry, interior, direction);
     if (wall) walls.push(wall);
   };
-  for (const direction of wallDirections(geometry, interior)) look(direction, SAME_WALL);
-  for (const axis of AXES) look(axis, SAME_CORNER);
+  for (const direction of wallDirections(geometry, interior)) tryDirection(direction, SAME_WALL);
+  for (const axis of AXES) tryDirection(axis, SAME_CORNER);
   return walls;
 }

@@ -3,10 +3,12 @@ import { add, addScaled, normalize, type Vec3 } from '../../geometry/vector.js';
 import type { Light } from '../scene/lights.js';
 import { channelSum, type Rgb, type Scene } from '../scene/scene.js';
 import { toYUp } from '../scene/up-axis.js';
-import { pickByWeight, randomDirection, RAY_OFFSET, type Geometry, type Hit } from './geometry.js';
+import { pickByWeight, randomDirection, RAY_OFFSET, type SurveyGeometry, type Hit } from './geometry.js';
 import { shareOf, type Interior } from './interior.js';
+import { RAYS, skyShare } from './point-grid.js';
 
-const RAYS = 1024;
+/** For each question about the lamps. A share that is found by so many is good to a few per cent. */
+const LAMP_SAMPLES = 1024;
 /** As a share of the diagonal. Backs nearer than this to a lamp are taken for its lampshade. */
 const LAMPSHADE_DISTANCE = 0.05;
 /**
@@ -14,7 +16,7 @@ const LAMPSHADE_DISTANCE = 0.05;
  * A plain scene may be written in any scale of `Ke`, and so gets the benefit of the doubt.
  */
 const GLOW_AREA = { plain: 2e-4, other: 0.01 };
-/** In a scene that is not plain, a mean irradiance below this is no light to see a room by. */
+/** In a scene that is not plain, a mean irradiance below this is no light to see a room by: a sky of 1 gives π. */
 const NEGLIGIBLE_IRRADIANCE = 0.003;
 
 /** Only matt, opaque colours and emitting faces, as a scene that is written for radiosity has. */
@@ -22,7 +24,7 @@ export const isPlain = ({ materials, textures, colors, lights }: Scene): boolean
   !textures && !colors && !lights && !materials.some(({ isGlass }) => isGlass);
 
 /** For each triangle, its area times its mean emission. */
-export function emittedPowers(geometry: Geometry): Float64Array {
+export function emittedPowers(geometry: SurveyGeometry): Float64Array {
   const strengths = geometry.scene.materials.map(({ emission }) => channelSum(emission) / 3);
   return geometry.areas.map((area, triangle) => area * strengths[geometry.materialOf(triangle)]);
 }
@@ -31,7 +33,7 @@ export function emittedPowers(geometry: Geometry): Float64Array {
  * Of the light that leaves the middles of the strongest lamp's faces and meets anything, the share that lands on
  * distant backs. It is 1 if no lamp's light meets any front.
  */
-export function shareOnBacks(geometry: Geometry, powers: Float64Array, random: () => number): number {
+export function shareOnBacks(geometry: SurveyGeometry, powers: Float64Array, random: () => number): number {
   const totals = geometry.scene.materials.map(() => 0);
   powers.forEach((power, triangle) => (totals[geometry.materialOf(triangle)] += power));
   const strongest = totals.reduce((best, total, material) => (total > totals[best] ? material : best), 0);
@@ -39,7 +41,7 @@ export function shareOnBacks(geometry: Geometry, powers: Float64Array, random: (
     geometry.materialOf(triangle) === strongest ? power : 0,
   );
   const hitsFrom = (weights: Float64Array, pointOn: (triangle: number) => Vec3): Hit[] =>
-    [...pickByWeight(weights, RAYS)].flatMap((triangle) => {
+    pickByWeight(weights, LAMP_SAMPLES).flatMap((triangle) => {
       const normal = geometry.normalOf(triangle);
       const origin = addScaled(pointOn(triangle), normal, RAY_OFFSET);
       return geometry.cast(origin, normalize(add(normal, randomDirection(random)))) ?? [];
@@ -50,14 +52,18 @@ export function shareOnBacks(geometry: Geometry, powers: Float64Array, random: (
   return shareOf(hits, ({ isBack, distance }) => isBack && distance > LAMPSHADE_DISTANCE);
 }
 
-export function areLampsNegligible(geometry: Geometry, powers: Float64Array, random: () => number): boolean {
+export function areLampsNegligible(
+  geometry: SurveyGeometry,
+  powers: Float64Array,
+  random: () => number,
+): boolean {
   const { scene, areas } = geometry;
   const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
   const [area, power] = [sum(areas), sum(powers)];
   if (!(power > 0)) return true;
   let shining = 0;
-  for (const triangle of pickByWeight(powers, RAYS))
-    shining += channelSum(geometry.randomTint('emission', triangle, random)) / 3 / RAYS;
+  for (const triangle of pickByWeight(powers, LAMP_SAMPLES))
+    shining += channelSum(geometry.randomTint('emission', triangle, random)) / 3 / LAMP_SAMPLES;
   const lampArea = shining * sum(areas.filter((_, triangle) => powers[triangle] > 0));
   const isGlow = scene.materials.every(({ emission }) => Math.max(...emission) <= 1);
   if (isPlain(scene)) return isGlow && lampArea < GLOW_AREA.plain * area;
@@ -68,27 +74,27 @@ export function areLampsNegligible(geometry: Geometry, powers: Float64Array, ran
 
 /** Whether any lamp can be seen from inside the room. */
 export function doLampsReach(
-  geometry: Geometry,
+  geometry: SurveyGeometry,
   powers: Float64Array,
-  { probes }: Interior,
+  { points }: Interior,
   random: () => number,
 ): boolean {
-  return [...pickByWeight(powers, RAYS)].some((triangle) => {
-    const { point } = probes[Math.floor(random() * probes.length)];
+  return pickByWeight(powers, LAMP_SAMPLES).some((triangle) => {
+    const { position } = points[Math.floor(random() * points.length)];
     const onLamp = geometry.randomPoint(triangle, random);
     return [1, -1].some((side) =>
-      geometry.sees(point, addScaled(onLamp, geometry.normalOf(triangle), side * RAY_OFFSET)),
+      geometry.sees(position, addScaled(onLamp, geometry.normalOf(triangle), side * RAY_OFFSET)),
     );
   });
 }
 
 /** Whether a light shines into the room, and is not shut out or shut in. */
-export function doesLightReach(geometry: Geometry, light: Light, { probes }: Interior): boolean {
-  if (light.type === 'sky') return probes.some(({ hits }) => hits.includes(undefined));
+export function doesLightReach(geometry: SurveyGeometry, light: Light, { points }: Interior): boolean {
+  if (light.type === 'sky') return skyShare(points) > 0;
   if (light.type === 'sun')
-    return probes.some(({ point }) => !geometry.cast(point, toYUp(light.direction, geometry.up)));
-  const position = geometry.fromScene(light.position);
-  return probes.some(({ point }) => geometry.sees(point, position));
+    return points.some(({ position }) => !geometry.cast(position, toYUp(light.direction, geometry.up)));
+  const lightPosition = geometry.fromScene(light.position);
+  return points.some(({ position }) => geometry.sees(position, lightPosition));
 }
 
 /**
@@ -96,21 +102,23 @@ export function doesLightReach(geometry: Geometry, light: Light, { probes }: Int
  * reflectances, these give how much of the light each bounce keeps.
  */
 export function landingShares(
-  geometry: Geometry,
+  geometry: SurveyGeometry,
   interior: Interior | undefined,
   backsAbsorb: boolean,
   random: () => number,
 ): Rgb[] {
   const shares = geometry.scene.materials.map((): Vec3 => [0, 0, 0]);
-  const hits = interior?.probes.flatMap((probe) => probe.hits) ?? [];
-  for (const hit of hits) {
-    if (!hit || (hit.isBack && backsAbsorb)) continue;
-    const material = geometry.materialOf(hit.triangle);
-    shares[material] = addScaled(
-      shares[material],
-      geometry.randomTint('reflectance', hit.triangle, random),
-      1 / hits.length,
-    );
+  const points = interior?.points ?? [];
+  const perRay = 1 / (RAYS * points.length);
+  for (const { hits } of points) {
+    for (const { triangle, isBack } of hits) {
+      if (isBack && backsAbsorb) continue;
+      const [share, tint] = [
+        shares[geometry.materialOf(triangle)],
+        geometry.randomTint('reflectance', triangle, random),
+      ];
+      for (let channel = 0; channel < 3; channel++) share[channel] += tint[channel] * perRay;
+    }
   }
   return shares;
 }

@@ -3,7 +3,7 @@ import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import { distance } from '../../geometry/vector.js';
 import { weld } from '../../geometry/weld.js';
 import { DisjointSets, type Groups } from './disjoint-sets.js';
-import type { Geometry } from './geometry.js';
+import type { SurveyGeometry } from './geometry.js';
 
 export interface Parts {
   /** Triangles that are joined by edges, and wound alike: an object. */
@@ -12,15 +12,23 @@ export interface Parts {
   sheets: Groups;
 }
 
-/** The cosine between neighbours' normals above which they are one sheet, and below which they are back to back. */
+/**
+ * Cosines between neighbours' normals. Above the first, at about 37°, they are one curved sheet. Below the second they
+ * are the two sides of something thin, which must be judged apart.
+ */
 const SAME_SHEET = 0.8;
 const BACK_TO_BACK = -0.9;
 /** At the hub of a huge fan only so many edges are tried, or the time would grow with the square. */
 const MOST_EDGES_TRIED = 64;
 
-/** A backdrop makes the scene at least this many times larger, and is at most so many parts. */
+/**
+ * A backdrop makes the scene at least this many times larger, which a wing or a terrace does not. It is a few parts at
+ * most: the six sides of a sky box and a ground fit.
+ */
 const BACKDROP_RATIO = 3;
 const MOST_BACKDROP_PARTS = 8;
+/** A later axis must lead by this much, so that rounding does not choose between two at 45°. */
+const CLEAR_LEAD = 0.01;
 
 const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
@@ -28,11 +36,12 @@ const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : 
 function facing(normals: Float32Array, triangle: number): number {
   let axis = 0;
   for (let other = 1; other < 3; other++)
-    if (Math.abs(normals[3 * triangle + other]) > Math.abs(normals[3 * triangle + axis]) + 0.01) axis = other;
+    if (Math.abs(normals[3 * triangle + other]) > Math.abs(normals[3 * triangle + axis]) + CLEAR_LEAD)
+      axis = other;
   return 2 * axis + Number(normals[3 * triangle + axis] > 0);
 }
 
-export function findParts(geometry: Geometry): Parts {
+export function findParts(geometry: SurveyGeometry): Parts {
   const { normals, positions } = geometry;
   const vertices = weld({ positions, triangles: geometry.triangles.vertices }).triangles;
   // The corners at each vertex, as linked lists.
@@ -66,7 +75,7 @@ export function findParts(geometry: Geometry): Parts {
   return { parts: parts.groups(), sheets: sheets.groups() };
 }
 
-export function boxesOf({ positions, triangles }: Geometry, { groupOf, count }: Groups): Box[] {
+export function boxesOf({ positions, triangles }: SurveyGeometry, { groupOf, count }: Groups): Box[] {
   const boxes = Array.from({ length: count }, emptyBox);
   triangles.vertices.forEach((vertex, corner) =>
     growBox(boxes[groupOf[Math.floor(corner / 3)]], positions, vertex),
@@ -74,7 +83,7 @@ export function boxesOf({ positions, triangles }: Geometry, { groupOf, count }: 
   return boxes;
 }
 
-export function areasOf({ areas }: Geometry, { groupOf, count }: Groups): Float64Array {
+export function areasOf({ areas }: SurveyGeometry, { groupOf, count }: Groups): Float64Array {
   const sums = new Float64Array(count);
   areas.forEach((area, triangle) => (sums[groupOf[triangle]] += area));
   return sums;

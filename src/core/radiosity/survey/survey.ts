@@ -1,7 +1,9 @@
 // Files do not say where the inside of a room is, which sides of their faces are in it, or whether it has any light
 // worth the name. The survey finds out by casting rays, once for each scene. It fills the scene's box with a grid of
-// probes (`probes.ts`), picks those that are in the room (`interior.ts`), and lights the sides of the faces that they
-// can see (`sides.ts`). The same probes then place the added light, the cutaway's walls and the cameras.
+// points (`point-grid.ts`), picks those that are in the room (`interior.ts`), and lights the sides of the faces that
+// they can see (`sides.ts`). The same points then place the added light, the cutaway's walls and the cameras.
+//
+// Its thresholds are rules of thumb and not derived, so each says what it has to tell apart.
 import type { Box } from '../../geometry/bounds.js';
 import type { UpAxis } from '../../geometry/framing.js';
 import { add, subtract, type Vec3 } from '../../geometry/vector.js';
@@ -11,7 +13,7 @@ import type { Work } from '../../work.js';
 import { sceneBox, Side, type Scene } from '../scene/scene.js';
 import { placePanels, placeSun } from './added-light.js';
 import { MOST_LOST_ON_BACKS, withFileSides, type Survey, type Viewpoint } from './findings.js';
-import { Geometry } from './geometry.js';
+import { SurveyGeometry } from './geometry.js';
 import { findInterior, hasSquareWalls, type Interior } from './interior.js';
 import { outerWalls } from './outer-walls.js';
 import {
@@ -24,18 +26,21 @@ import {
   shareOnBacks,
 } from './own-light.js';
 import { boxesOf, boxRound, diagonalOf, findBackdrop, findParts, type Backdrop } from './parts.js';
-import { placeProbes } from './probes.js';
+import { placeGridPoints } from './point-grid.js';
 import { voteOnSides } from './sides.js';
 import { cutawayFraming, walkStart, wholeFraming } from './viewpoints.js';
 
-/** A scene that is lit as it was written is cut open only if this share of its area is seen only from outside. */
+/**
+ * A scene that is lit as it was written is cut open only if this share of its area is seen only from outside. Then it
+ * has thick walls, whose outer skins would hide it, and not just a stray face.
+ */
 const LEAST_EXTERIOR = 0.05;
 
-const step = stepsOf('survey', { casters: 4, probeAll: 1, probeRest: 1, vote: 4 });
+const step = stepsOf('survey', { casters: 4, wholeGrid: 1, innerGrid: 1, vote: 4 });
 
 /** What looks like a backdrop may be the walls round one small object, so the whole scene is tried first. */
 function* findRoom(
-  geometry: Geometry,
+  geometry: SurveyGeometry,
   partBoxes: Box[],
   backdrop: Backdrop | undefined,
   random: () => number,
@@ -43,19 +48,19 @@ function* findRoom(
   const fills = (interior: Interior | undefined, box: Box): boolean =>
     !!interior?.isRoofed && diagonalOf(interior.box) > diagonalOf(box) / 2;
   const box = boxRound(partBoxes);
-  const interior = findInterior(geometry, yield* step('probeAll', placeProbes(geometry, box, random)));
-  if (!backdrop || (fills(interior, box) && hasSquareWalls(geometry, interior!.probes)))
+  const interior = findInterior(geometry, yield* step('wholeGrid', placeGridPoints(geometry, box, random)));
+  if (!backdrop || (fills(interior, box) && hasSquareWalls(geometry, interior!.points)))
     return { interior, box };
   const within = findInterior(
     geometry,
-    yield* step('probeRest', placeProbes(geometry, backdrop.rest, random)),
+    yield* step('innerGrid', placeGridPoints(geometry, backdrop.rest, random)),
   );
   const isRoom = fills(within, backdrop.rest) && !within!.isInsideOut;
   return isRoom || backdrop.isGround ? { interior: within, box: backdrop.rest, backdrop } : { interior, box };
 }
 
 function sidesOfFaces(
-  { scene, triangles, areas }: Geometry,
+  { scene, triangles, areas }: SurveyGeometry,
   ofTriangles: Uint8Array,
 ): Uint8Array | undefined {
   const sides = new Uint8Array(scene.faces.ends.length);
@@ -66,13 +71,17 @@ function sidesOfFaces(
   return filled.every((bits) => bits === Side.FRONT) ? undefined : filled;
 }
 
-function hasExterior({ areas }: Geometry, sides: Uint8Array, interior: Interior | undefined): boolean {
+function hasExterior({ areas }: SurveyGeometry, sides: Uint8Array, interior: Interior | undefined): boolean {
   const areaOf = (bits: number): number =>
     areas.reduce((sum, area, at) => sum + (sides[at] & bits ? area : 0), 0);
   return !!interior?.isRoofed && areaOf(Side.EXTERIOR) > LEAST_EXTERIOR * areaOf(Side.FRONT | Side.BACK);
 }
 
-function describeInside(geometry: Geometry, interior: Interior | undefined, box: Box): Survey['inside'] {
+function describeInside(
+  geometry: SurveyGeometry,
+  interior: Interior | undefined,
+  box: Box,
+): Survey['inside'] {
   const { floor, ceiling } = interior ?? { floor: box.min[1], ceiling: box.min[1] + diagonalOf(box) / 2 };
   return {
     box: geometry.boxToScene(interior?.box ?? box),
@@ -87,7 +96,7 @@ function describeInside(geometry: Geometry, interior: Interior | undefined, box:
   };
 }
 
-function openedView(geometry: Geometry, interior: Interior | undefined, box: Box): Viewpoint {
+function openedView(geometry: SurveyGeometry, interior: Interior | undefined, box: Box): Viewpoint {
   if (!interior) return { box: geometry.boxToScene(box), framing: {} };
   const { min, max } = interior.box;
   const margin = interior.grid.cell.map((side) => side / 4) as Vec3;
@@ -100,7 +109,7 @@ function openedView(geometry: Geometry, interior: Interior | undefined, box: Box
 
 export function* surveyScene(scene: Scene, up: UpAxis): Work<Survey> {
   const random = seededRandom(1);
-  const geometry = new Geometry(scene, up);
+  const geometry = new SurveyGeometry(scene, up);
   yield* step('casters', geometry.buildCasters());
 
   const powers = emittedPowers(geometry);

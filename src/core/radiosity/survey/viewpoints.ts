@@ -3,77 +3,87 @@ import { boxCenter, type Box } from '../../geometry/bounds.js';
 import type { Camera } from '../../geometry/camera.js';
 import type { Framing } from '../../geometry/framing.js';
 import { addScaled, subtract, toDegrees, toRadians, type Vec3 } from '../../geometry/vector.js';
-import type { Geometry } from './geometry.js';
+import type { SurveyGeometry } from './geometry.js';
 import type { Interior } from './interior.js';
 import { diagonalOf } from './parts.js';
-import { levelDirection } from './probes.js';
+import { levelDirection } from './point-grid.js';
 
-/** A side is open if the faces' normals, weighted by area, add up to this share of the diagonal squared. */
+/**
+ * The normals of a closed room, weighted by area, add up to nothing, and those of an open one to its missing side. That
+ * counts from this share of the diagonal squared. A side of a cube has a third, and a door far less.
+ */
 const OPEN_SIDE = 0.08;
+/** A longer lens than the usual, as the Cornell box is seen with. */
+const OPEN_SIDE_FOV = 36;
 /** In degrees: enough to look over furniture, and over the inner walls of a flat. */
 const ELEVATION = { openSide: 4, room: 28, flat: 48 };
 /** A room that is this many times wider than high would be a mere slit from the side. */
 const WIDE_ROOM = 2.2;
+/** The eye's direction along a room's length and across it. It is mostly across, so the length fills the picture. */
+const CORNER_VIEW = { along: 0.5, across: 0.85 };
 
 /** Small triangles are detail, which is what there is to look at. So a hit counts as its triangle's area to this power. */
 const DETAIL_POWER = { cutaway: -0.125, walk: -0.06 };
 
 const WALK_FOV = 62;
-/** As shares of the storey's height. */
+/** As shares of the storey's height. In one of 2.7 m, the eye is at 1.57 m and keeps 32 cm from things. */
 const EYE_HEIGHT = 0.58;
 const CLEARANCE = 0.12;
 /** A storey lower than the first is taken to be in metres, and a walker's is then no higher than the second. */
 const TALLEST_IN_METRES = 15;
 const USUAL_STOREY = 3;
+/** In any unit, a storey that is higher than this share of the room's length is a shaft, and counts as that high. */
+const SHAFT = 0.7;
+/** With its two neighbours on each side, a heading spans about the walker's field of view. */
 const HEADINGS = 16;
 /** In each heading the view is measured level, and down towards the furniture. */
 const VIEW_SLOPES = [0, -0.3];
 const MOST_PLACES_TRIED = 150;
-/** The walker looks a little down, where the furniture is. */
+/** The slope by which the walker looks down, where the furniture is. */
 const LOOKING_DOWN = 0.14;
 
 /** A room with an open side is seen from there: the normals of its faces then add up to point that way. */
-function fromOpenSide(geometry: Geometry): Framing | undefined {
+function fromOpenSide(geometry: SurveyGeometry): Framing | undefined {
   let [side, front] = [0, 0];
   geometry.areas.forEach((area, triangle) => {
     side += area * geometry.normals[3 * triangle];
     front += area * geometry.normals[3 * triangle + 2];
   });
   return Math.hypot(side, front) > OPEN_SIDE
-    ? { azimuth: toDegrees(Math.atan2(side, front)), elevation: 0, fov: 36 }
+    ? { azimuth: toDegrees(Math.atan2(side, front)), elevation: 0, fov: OPEN_SIDE_FOV }
     : undefined;
 }
 
-export const wholeFraming = (geometry: Geometry): Framing =>
+export const wholeFraming = (geometry: SurveyGeometry): Framing =>
   fromOpenSide(geometry) ?? { azimuth: 24, elevation: 18 };
 
-/** From above one corner: the one towards which most of what the probes see is turned. */
+/** From above one corner: the one towards which most of what the grid points see is turned. */
 export function cutawayFraming(
-  geometry: Geometry,
-  { probes, box, floor, ceiling, isRoofed }: Interior,
+  geometry: SurveyGeometry,
+  { points, box, floor, ceiling, isRoofed }: Interior,
 ): Framing {
   const [width, , depth] = subtract(box.max, box.min);
   const isWide = Math.max(width, depth) > WIDE_ROOM * (ceiling - floor);
   const open = isRoofed && !isWide && fromOpenSide(geometry);
   if (open) return { ...open, elevation: ELEVATION.openSide };
   let [side, front] = [0, 0];
-  for (const hit of probes.flatMap(({ hits }) => hits)) {
-    if (!hit) continue;
-    const [x, , z] = geometry.normalOf(hit.triangle);
-    const weight = (hit.isBack ? -1 : 1) * geometry.areas[hit.triangle] ** DETAIL_POWER.cutaway;
-    side += weight * x;
-    front += weight * z;
+  for (const { hits } of points) {
+    for (const { triangle, isBack } of hits) {
+      const weight = (isBack ? -1 : 1) * geometry.areas[triangle] ** DETAIL_POWER.cutaway;
+      side += weight * geometry.normals[3 * triangle];
+      front += weight * geometry.normals[3 * triangle + 2];
+    }
   }
-  // Mostly across the room's length, which then fills the picture's width.
-  const [across, along] = width > depth ? [0.5, 0.85] : [0.85, 0.5];
+  const { along, across } = CORNER_VIEW;
+  const [x, z] = width > depth ? [along, across] : [across, along];
   return {
-    azimuth: toDegrees(Math.atan2(side < 0 ? -across : across, front < 0 ? -along : along)),
+    azimuth: toDegrees(Math.atan2(side < 0 ? -x : x, front < 0 ? -z : z)),
     elevation: Math.min(width, depth) > WIDE_ROOM * (ceiling - floor) ? ELEVATION.flat : ELEVATION.room,
   };
 }
 
 /** How much there is to see in each heading, or undefined where the eye is too near to something. */
-function viewsFrom(geometry: Geometry, eye: Vec3, clearance: number): number[] | undefined {
+function viewsFrom(geometry: SurveyGeometry, eye: Vec3, clearance: number): number[] | undefined {
   const views = [];
   for (let heading = 0; heading < HEADINGS; heading++) {
     const level = levelDirection((2 * Math.PI * heading) / HEADINGS);
@@ -90,25 +100,33 @@ function viewsFrom(geometry: Geometry, eye: Vec3, clearance: number): number[] |
 }
 
 /** The height of a storey, or of a usual one where the room is a tall hall or a shaft. */
-function humanHeight({ size }: Geometry, { floor, ceiling, box }: Interior): number {
+function humanHeight({ size }: SurveyGeometry, { floor, ceiling, box }: Interior): number {
   const [width, , depth] = subtract(box.max, box.min);
   const isInMetres = (ceiling - floor) * size < TALLEST_IN_METRES;
-  return Math.min(ceiling - floor, 0.7 * Math.max(width, depth), isInMetres ? USUAL_STOREY / size : Infinity);
+  return Math.min(
+    ceiling - floor,
+    SHAFT * Math.max(width, depth),
+    isInMetres ? USUAL_STOREY / size : Infinity,
+  );
 }
 
 /** At eye height on the main storey, where the view is deepest and fullest. */
-export function walkStart(geometry: Geometry, interior: Interior | undefined, box: Box): Omit<Camera, 'up'> {
+export function walkStart(
+  geometry: SurveyGeometry,
+  interior: Interior | undefined,
+  box: Box,
+): Omit<Camera, 'up'> {
   const reach = diagonalOf(box) / 3;
   let best = { eye: addScaled(boxCenter(box), [0, 0, 1], 3 * reach), radians: Math.PI, score: 0 };
   if (interior) {
-    const { probes, floor } = interior;
+    const { points, floor } = interior;
     const height = humanHeight(geometry, interior);
-    const standing = probes.filter((probe) => Math.abs(probe.floor - floor) < CLEARANCE * height);
+    const standing = points.filter((point) => Math.abs(point.floor - floor) < CLEARANCE * height);
     const every = Math.ceil(standing.length / MOST_PLACES_TRIED);
-    best.eye = probes[0].point;
-    for (const { point } of standing.filter((_, index) => index % every === 0)) {
-      const eye: Vec3 = [point[0], floor + EYE_HEIGHT * height, point[2]];
-      const views = geometry.sees(point, eye) ? viewsFrom(geometry, eye, CLEARANCE * height) : undefined;
+    best.eye = points[0].position;
+    for (const { position } of standing.filter((_, index) => index % every === 0)) {
+      const eye: Vec3 = [position[0], floor + EYE_HEIGHT * height, position[2]];
+      const views = geometry.sees(position, eye) ? viewsFrom(geometry, eye, CLEARANCE * height) : undefined;
       views?.forEach((view, heading) => {
         const beside = (steps: number): number =>
           views.at(heading - steps)! + views[(heading + steps) % HEADINGS];
