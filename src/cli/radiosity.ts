@@ -13,13 +13,15 @@ import {
   PATCH_LAYOUTS,
   QUALITIES,
   SIZE_RANGE,
+  SOLVER_OPTIONS,
   SUBDIVISION_RANGE,
   type SolverOptions,
 } from '../core/radiosity/options.js';
 import { ROOM_PRESETS, type RoomPreset } from '../core/radiosity/scene/preset-names.js';
 import { roomPreset } from '../core/radiosity/scene/presets.js';
 import { faceMeans } from '../core/radiosity/display/face-means.js';
-import { radiosityAt, RoomSurface } from '../core/radiosity/display/probing.js';
+import { radiosityAt } from '../core/radiosity/display/probing.js';
+import { RoomSurface } from '../core/radiosity/display/room-surface.js';
 import { readRoom, type RoomFile } from '../core/radiosity/files/read-room.js';
 import { writeRoomGlb } from '../core/radiosity/files/room-glb.js';
 import { writeSavedRoom, type RoomSettings } from '../core/radiosity/files/saved-room.js';
@@ -78,14 +80,7 @@ interface Probes {
 }
 
 const SCENE_OPTIONS = ['lighting', 'sun', 'sky', 'lamps', 'materials', 'up'] as const;
-const KNOBS = [
-  'hemicube',
-  'patches',
-  'patchSize',
-  'elementSize',
-  'subdivisions',
-  'normalizeFormFactors',
-] as const;
+const KNOBS = SOLVER_OPTIONS.filter((name) => name !== 'quality');
 /** A third of the work is one thread's alone, and each holds its own BVH, so more gain little. */
 const DEFAULT_THREADS = Math.min(4, availableParallelism());
 /** A probe farther than this share of the scene's diagonal from any surface is taken for a mistake. */

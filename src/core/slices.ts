@@ -86,3 +86,18 @@ export function stepsOf<Name extends string>(
     return asPartOf(phase, before / sumOf(names), (before + shares[name]) / sumOf(names), work);
   };
 }
+
+/**
+ * For work whose length is not known beforehand, such as rounds that go on until nothing changes. Whatever it yields
+ * counts as one step. It is reported as half done after `halfway` steps, and comes ever nearer to its end.
+ */
+export function* openEnded<Result>(
+  phase: string,
+  halfway: number,
+  work: Generator<unknown, Result, void>,
+): Work<Result> {
+  for (let steps = 1, step = work.next(); ; steps++, step = work.next()) {
+    if (step.done) return step.value;
+    yield { phase, fraction: steps / (steps + halfway) };
+  }
+}

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { sourceAt } from '../../src/cli/files.js';
-import { RoomSurface } from '../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../src/core/radiosity/display/room-surface.js';
 import { readRoom } from '../../src/core/radiosity/files/read-room.js';
 import { SceneVariants } from '../../src/core/radiosity/prepare.js';
 import { surveyScene } from '../../src/core/radiosity/survey/survey.js';

@@ -1,8 +1,10 @@
-import { asPartOf, forEachIndex } from '../slices.js';
+import { forEachIndex, stepsOf } from '../slices.js';
 import { finish, type Work } from '../work.js';
 import { forEachNear, overlaps } from './bvh-search.js';
 import { buildBvh, type Bvh } from './bvh.js';
 import type { Vec3 } from './vector.js';
+
+const step = stepsOf('index', { measure: 1, build: 3 });
 
 /** Writes the box round `points`, widened by `margin`, as six numbers from `at` on. */
 function writeBox(boxes: Float64Array, at: number, points: Vec3[], margin: number): Float64Array {
@@ -29,14 +31,12 @@ export class BoxIndex {
     this.#bvh = bvh;
   }
 
-  /** Each thing has the box round its points. The work is reported as the very start of `phase`. */
-  static *of(count: number, pointsOf: (index: number) => Vec3[], phase = 'index'): Work<BoxIndex> {
+  /** Each thing has the box round its points. */
+  static *of(count: number, pointsOf: (index: number) => Vec3[]): Work<BoxIndex> {
     const boxes = new Float64Array(6 * count);
-    const measuring = forEachIndex(phase, count, 4096, (index) =>
-      writeBox(boxes, 6 * index, pointsOf(index), 0),
-    );
-    yield* asPartOf(phase, 0, 0, measuring);
-    return new BoxIndex(boxes, yield* asPartOf(phase, 0, 0, buildBvh(boxes)));
+    const measure = (index: number): Float64Array => writeBox(boxes, 6 * index, pointsOf(index), 0);
+    yield* step('measure', forEachIndex('index', count, 4096, measure));
+    return new BoxIndex(boxes, yield* step('build', buildBvh(boxes)));
   }
 
   static ofPoints(points: Vec3[]): BoxIndex {

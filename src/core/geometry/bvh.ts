@@ -101,14 +101,14 @@ class Splitter {
 
   /**
    * Reorders the measured range and returns where its second half starts, or −1 if it is best left a leaf. A range
-   * of up to `hasty` primitives is split along its widest axis only.
+   * of up to `widestOnly` primitives is split along its widest axis only.
    */
-  split(start: number, end: number, leafSize: number, hasty: number): number {
+  split(start: number, end: number, leafSize: number, widestOnly: number): number {
     const count = end - start;
     if (count === 1) return -1;
     let bestCost = count <= leafSize ? (count - NODE_COST) * halfArea(this.box) : Infinity;
     const binsPerUnit = this.#binsPerUnit;
-    const widest = count <= hasty ? Math.min(binsPerUnit[0], binsPerUnit[1], binsPerUnit[2]) : Infinity;
+    const widest = count <= widestOnly ? Math.min(binsPerUnit[0], binsPerUnit[1], binsPerUnit[2]) : Infinity;
     let bestAxis = -1;
     let bestBin = 0;
     for (let axis = 0; axis < 3; axis++) {

@@ -106,6 +106,7 @@ function writeTriangle(
     words[at + row + 3 * LANES] =
       scale * (extra - x * positions[a] - y * positions[a + 1] - z * positions[a + 2]);
   };
+  // u and v are distances from two edges, each moved out by the rim, and scaled so that u + v is 1 at the third's rim.
   const widened = 1 / (doubleArea + rim * (lengthU + lengthV + lengthW));
   writePlane(BLOCK_PLANE, nx, ny, nz, 0, 1);
   writePlane(BLOCK_U, vy * nz - vz * ny, vz * nx - vx * nz, vx * ny - vy * nx, rim * lengthV, widened);
@@ -124,10 +125,12 @@ export function* packTriangleBvh(
   scale = sizeOf(bvh),
 ): Work<TriangleBvh> {
   const { bounds, links, order } = bvh;
+  // A binary tree of n leaves has 2n − 1 nodes, each with two links.
   const leafCount = Math.ceil(links.length / 4);
   // A node that is not full has only leaves, and at least two.
   const words = new Float32Array(leafCount * BLOCK_WORDS + (Math.ceil((2 * leafCount) / 3) + 1) * NODE_WORDS);
   const integers = new Int32Array(words.buffer);
+  // A box must hold its triangles' rims, and their backs where the bias puts them.
   const padding = 2 * BACK_BIAS * scale;
   let end = NODE_WORDS;
 

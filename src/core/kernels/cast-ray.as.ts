@@ -21,6 +21,7 @@ export function reserve(words: i32, stackSize: i32, bias: f32): i32 {
   return treeStart;
 }
 
+/** a·x + b·y + c·z in each lane, for the rows a, b and c from byte `at` on. `affine` adds the row d. */
 function linear(at: i32, x: v128, y: v128, z: v128): v128 {
   const sum = f32x4.add(f32x4.mul(v128.load(at), x), f32x4.mul(v128.load(at, ROW), y));
   return f32x4.add(sum, f32x4.mul(v128.load(at, 2 * ROW), z));
@@ -30,6 +31,10 @@ function affine(at: i32, x: v128, y: v128, z: v128): v128 {
   return f32x4.add(inline.always(linear(at, x, y, z)), v128.load(at, 3 * ROW));
 }
 
+/**
+ * The nearest hit before `far`, or with `anyHit` the first that is found, coded as the layout says. Its distance is
+ * left at `DISTANCE`.
+ */
 export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: f32, anyHit: bool): i32 {
   const tree = treeStart;
   const zero = f32x4.splat(0);
@@ -44,10 +49,12 @@ export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: 
   const inZ = entryRow(2, dz < 0);
   let found = MISS;
   let top = STACK;
+  // The word at which a node starts, or the complement of a block's. The root is a node at 0.
   let child = 0;
   for (;;) {
     if (child >= 0) {
       const node = tree + 4 * child;
+      // A bit for each box that is met. `lanes & (lanes - 1)` is the same without its lowest bit.
       // prettier-ignore
       let lanes = inline.always(meetFourBoxes(
         node, SCRATCH, far,
@@ -58,7 +65,8 @@ export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: 
       if (lanes !== 0) {
         child = load<i32>(node + 4 * ctz(lanes), 4 * NODE_CHILDREN);
         if ((lanes & (lanes - 1)) === 0) continue;
-        // The nearest child is next, and the others wait in order.
+        // The nearest child is next, and the others are sorted onto the stack with the farthest lowest. Distances are
+        // compared by their bits, since none is negative.
         let nearest = load<i32>(4 * ctz(lanes), SCRATCH);
         const bottom = top;
         for (lanes &= lanes - 1; lanes !== 0; lanes &= lanes - 1, top += ENTRY) {
@@ -77,6 +85,7 @@ export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: 
         continue;
       }
     } else {
+      // Where the ray meets each triangle's plane, and then the barycentric coordinates of that point.
       const block = tree + 4 * ~child;
       const directionX = f32x4.splat(dx);
       const directionY = f32x4.splat(dy);
@@ -91,6 +100,7 @@ export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: 
       const u = inline.always(affine(block + 4 * BLOCK_U, x, y, z));
       const v = inline.always(affine(block + 4 * BLOCK_V, x, y, z));
       const isBack = f32x4.gt(rise, zero);
+      // A back counts as `backBias` behind its plane, and so loses to a front that lies on it.
       const biased = f32x4.add(along, v128.and(isBack, f32x4.mul(f32x4.splat(backBias), perRise)));
       const isInside = v128.and(
         v128.and(f32x4.ge(u, zero), f32x4.ge(v, zero)),
@@ -110,6 +120,7 @@ export function cast(ox: f32, oy: f32, oz: f32, dx: f32, dy: f32, dz: f32, far: 
         if (anyHit) break;
       }
     }
+    // Children that the ray enters beyond the nearest hit so far are dropped.
     while (top > STACK && load<f32>(top - ENTRY, 4) > far) top -= ENTRY;
     if (top === STACK) break;
     top -= ENTRY;

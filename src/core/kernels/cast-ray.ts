@@ -11,6 +11,7 @@ import {
 } from './triangle-bvh-layout.js';
 
 const single = Math.fround;
+/** Stands in for 1 ÷ 0, as in the kernel. */
 const HUGE = single(1e30);
 
 /** The nearest hit before `far`, coded as triangle-bvh-layout.ts says, and its distance. */

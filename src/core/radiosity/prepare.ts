@@ -30,14 +30,16 @@ export interface PreparedScene {
   warnings: string[];
 }
 
+/** A faintly blue white, of about the strength for which `DEFAULT_SUN_STRENGTH` is chosen. */
 const ADDED_SKY = '0.95 0.97 1';
 
-/** Light never dies away where each bounce keeps more than this, and most of it lands on pure white. */
+/** Light never dies away where each bounce keeps more than this, and over half of it lands on pure white. */
 const MOST_KEPT = 0.98;
+/** Above the linear value of every sRGB byte but 255. */
 const PURE_WHITE = 0.998;
 
 /** Lowers reflectances of 1 where the room would never settle. */
-function settled(materials: Material[], { landings }: Survey): Material[] {
+function withoutEndlessLight(materials: Material[], { landings }: Survey): Material[] {
   const keptBy = (channel: number, least: number): number =>
     landings.reduce((sum, share, index) => {
       const reflectance = materials[index].reflectance[channel];
@@ -118,7 +120,7 @@ export class SceneVariants {
 
     const scene = this.#variant(this.#choose(settings, hasPanels));
     const edited = applyEdits(scene.materials, settings.materials ?? '');
-    const materials = settled(edited, survey);
+    const materials = withoutEndlessLight(edited, survey);
     const lights = lightsOf(scene, survey, added ?? settings);
     const lowered = materials.filter((material, index) => material !== edited[index]);
     const isDark = lights.length === 0 && !scene.materials.some(emits) && !materials.some(emits);

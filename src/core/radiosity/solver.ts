@@ -34,7 +34,7 @@ export interface SolverStatus extends Progress {
   /** The share of the light that has yet to be shot. */
   unshot: number;
   /** Bytes of form factors that are kept. */
-  kept: number;
+  keptBytes: number;
 }
 
 /** The lighting of a room, under way or finished. Lengths and areas are in the scene's unit. */
@@ -57,7 +57,7 @@ export interface SolverRun {
   /** From a patch to each patch that it sees, as shooting uses them. */
   formFactorsFrom(patch: number): Map<number, number>;
   /** The view from a patch's centre. It is valid until the run goes on. */
-  lookFrom(patch: number): HemicubeView;
+  hemicubeOn(patch: number): HemicubeView;
 }
 
 /** Goes on to the end, or until there have been `lastShot` shots. It may be left at any step, and called again. */

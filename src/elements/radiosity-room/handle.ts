@@ -40,7 +40,7 @@ export function handle(
     const button = event.currentTarget as HTMLElement;
     if (button.hasPointerCapture(event.pointerId)) moveTo(drags.get(button)!(event));
   };
-  const nudge = (event: KeyboardEvent): void => {
+  const moveByKey = (event: KeyboardEvent): void => {
     const arrow = ARROWS.get(event.key);
     if (!arrow) return;
     event.preventDefault();
@@ -55,7 +55,7 @@ export function handle(
     ${styled({ left: `${at.x}px`, top: `${at.y}px` })}
     @pointerdown=${press}
     @pointermove=${drag}
-    @keydown=${nudge}
+    @keydown=${moveByKey}
   >
     ${icon(shape)}
   </button>`;

@@ -9,7 +9,7 @@ import {
 } from '../../core/geometry/camera.js';
 import { add, addScaled, scale, subtract, toDegrees, type Vec3 } from '../../core/geometry/vector.js';
 import { slide } from '../../core/radiosity/display/collision.js';
-import type { SurfacePoint } from '../../core/radiosity/display/probing.js';
+import type { SurfacePoint } from '../../core/radiosity/display/room-surface.js';
 import type { LightSettings } from '../../core/radiosity/prepare.js';
 import { applyEdits } from '../../core/radiosity/scene/edited-materials.js';
 import { describeLamps, parseLamps } from '../../core/radiosity/scene/light-settings.js';

@@ -21,6 +21,7 @@ function hemicubeLines(
   roomSize: number,
   lines: Lines,
 ): void {
+  // As wide as its patch, but neither too small to see nor so large as to hide the room.
   const radius = Math.min(Math.max(Math.sqrt(area) / 2, roomSize / 60), roomSize / 12);
   const base = [
     [1, 1],

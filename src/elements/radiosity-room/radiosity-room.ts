@@ -1,8 +1,6 @@
 import { html, nothing, type CSSResultGroup } from 'lit';
 import { sphereAround } from '../../core/geometry/bounds.js';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
 import type { Size } from '../../core/geometry/camera.js';
-import { vectorAt } from '../../core/geometry/vector.js';
 import { effectiveOptions, type SolverOptions } from '../../core/radiosity/options.js';
 import type { LightSettings } from '../../core/radiosity/prepare.js';
 import type { RadiosityService } from '../../core/radiosity/service.js';
@@ -26,6 +24,7 @@ import { RoomLoader } from '../radiosity/room-loader.js';
 import { RoomView, type ShownRoom } from '../radiosity/room-view.js';
 import type { Extras } from '../ui/chrome.js';
 import { figureStyles } from '../ui/styles.js';
+import { describePlace, parsePlace } from './inspected-place.js';
 import type { LightEditor } from './light-editor.js';
 import { readChoice, Requests, type Request } from './requests.js';
 import { runTools, type RunState } from './run-tools.js';
@@ -90,7 +89,7 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
         : undefined,
     run: async ([scene], context) => ({
       scene,
-      view: await this.#solving.inspect(this.#shown!, this.inspect, context),
+      view: await this.#solving.inspect(this.#shown!, parsePlace(this.inspect)!, context),
     }),
   });
 
@@ -153,7 +152,7 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
       ...this.#view.counts,
       shots,
       unshot,
-      cacheMegabytes: (status?.kept ?? 0) / 1e6,
+      cacheMegabytes: (status?.keptBytes ?? 0) / 1e6,
       ms: { read, ...ms, solve },
     };
   }
@@ -193,7 +192,7 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
       hemicube: {
         label: 'Hemicube of the picked patch',
         extension: 'csv',
-        run: (_, context) => this.#solving.hemicubeCells(this.#shown!, this.inspect, context),
+        run: (_, context) => this.#solving.hemicubeCells(this.#shown!, parsePlace(this.inspect), context),
       },
       unshot: {
         label: 'Unshot power by shot',
@@ -262,7 +261,7 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
       tools: [...tools, this.#navigation.tool],
       panel: this.chrome.showsSettings ? editor?.panel() : nothing,
       sliders: { ...this.#view.sliders, ...sizeSliders(this.#view.world!.box) },
-      pickedPoint: inspected && this.project(vectorAt(parseNumbers(this.inspect)!, 0)),
+      pickedPoint: inspected && this.project(parsePlace(this.inspect)!.position),
       overlay: html`${this.chrome.offers('settings') ? editor?.handles() : nothing}
       ${this.chrome.offers('walk') ? this.#navigation.walker?.pad() : nothing}`,
     };
@@ -339,24 +338,18 @@ export class RadiosityRoom extends figureWith(settings)<RoomPicture> {
   async #picked(facts: PointFacts | undefined): Promise<void> {
     const { patchNear } = await import('../radiosity/picking.js');
     if (this.#lightEditor?.isPlacing) return facts && this.#lightEditor.place(facts);
-    const isAnother =
-      facts &&
-      (!this.inspect || facts.patch !== patchNear(this.#solving.shown!.room.solution.mesh, this.inspect));
-    const place = isAnother
-      ? [...facts.position, ...facts.normal.map((value) => Number(value.toFixed(3)))]
-      : [];
-    if (isAnother || this.inspect)
-      this.changeByUser('inspect', place.map((value) => Number(value.toPrecision(12))).join(' '));
-    if (facts) void this.#announce(facts);
+    const [place, { mesh }] = [parsePlace(this.inspect), this.#solving.shown!.room.solution];
+    // A second click on a patch closes its card.
+    const isAnother = facts && (!place || facts.patch !== patchNear(mesh, place));
+    if (isAnother || place) this.changeByUser('inspect', isAnother ? describePlace(facts) : '');
+    if (facts) void this.#sendPick(facts);
     else emit(this, 'cg-pick', null);
   }
 
   /** A pick is sent once its patch's hemicube is known. If that fails, the inspection reports why. */
-  async #announce(facts: PointFacts): Promise<void> {
+  async #sendPick(facts: PointFacts): Promise<void> {
     const context = { signal: new AbortController().signal, progress() {} };
-    const view = await this.#solving
-      .inspect(this.#shown!, [...facts.position, ...facts.normal].join(' '), context)
-      .catch(() => undefined);
+    const view = await this.#solving.inspect(this.#shown!, facts, context).catch(() => undefined);
     emit(this, 'cg-pick', {
       ...facts,
       ...(view && { unshot: view.unshot, area: view.area, formFactorSum: view.sum }),

@@ -1,5 +1,4 @@
 import type { Box } from '../../core/geometry/bounds.js';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
 import { distance } from '../../core/geometry/vector.js';
 import { EDITS_SYNTAX, parseEdits } from '../../core/radiosity/scene/material-edits.js';
 import {
@@ -30,6 +29,7 @@ import {
   type SettingValue,
 } from '../figure/settings/settings.js';
 import { viewingSettings } from '../radiosity/settings.js';
+import { parsePlace } from './inspected-place.js';
 
 const isTextbook = (values: Record<string, SettingValue>): boolean => values.quality === 'textbook';
 
@@ -163,7 +163,7 @@ export const settings = figureSettings(
       label: 'Inspect',
       description: 'Show the hemicube and form factors of the patch nearest to this point. A click sets it.',
       accepts: '"x y z", or "x y z nx ny nz" for a patch that faces that way',
-      isValid: (text) => [3, 6].includes(parseNumbers(text)?.length ?? 0),
+      isValid: (text) => !!parsePlace(text),
       panel: false,
     }),
   },
@@ -172,7 +172,7 @@ export const settings = figureSettings(
 /** The settings that decide what light there is. */
 export const LIGHT_SETTINGS = ['lighting', 'sun', 'sky', 'lamps', 'materials'] as const;
 
-/** Sizes are in the scene's unit, so their sliders follow its box. */
+/** Sizes are in the scene's unit, so their sliders follow its box. For `cornell` they are about those above. */
 export function sizeSliders({ min, max }: Box): Record<string, [number, number]> {
   const diagonal = distance(min, max);
   return { patchSize: [diagonal / 35, diagonal / 1.7], elementSize: [diagonal / 90, diagonal / 1.7] };

@@ -15,6 +15,7 @@ import type { SolverStatus } from '../../core/radiosity/solver.js';
 import type { Handle } from '../../core/threads/handle.js';
 import type { DrawnRoomFile } from '../../workers/drawn-room.js';
 import type { StageContext, TaskContext } from '../figure/stages/stage.js';
+import type { Place } from '../radiosity/picking.js';
 
 /** All that decides the light. */
 export interface Problem extends Pick<SavedRoom, 'scene' | 'options' | 'materials' | 'lights'> {
@@ -70,14 +71,13 @@ const haveOneSolver = (a: Lit | undefined, b: Lit): a is Lit =>
 const haveOneLight = <Some extends Lit>(a: Some | undefined, b: Lit): a is Some =>
   haveOneSolver(a, b) && isSame([a.materials, a.lights], [b.materials, b.lights]);
 
+const meshingOf = ({ scene, materials, lights }: Lit): unknown => [
+  meshingMaterials(scene, materials),
+  lights,
+];
+
 const haveOneMesh = (a: Lit | undefined, b: Lit): boolean =>
-  haveOneSolver(a, b) &&
-  isSame(
-    ...([a, b].map(({ scene, materials, lights }) => [meshingMaterials(scene, materials), lights]) as [
-      unknown,
-      unknown,
-    ]),
-  );
+  haveOneSolver(a, b) && isSame(meshingOf(a), meshingOf(b));
 
 const roomOf = (
   { scene, options, materials, lights }: Problem,
@@ -147,8 +147,7 @@ export class Solving {
     }
   }
 
-  /** `place` is as the attribute `inspect`. */
-  inspect(problem: Problem, place: string, { signal }: TaskContext): Promise<InspectedPatch | undefined> {
+  inspect(problem: Problem, place: Place, { signal }: TaskContext): Promise<InspectedPatch | undefined> {
     return this.#withRun(problem, { signal, progress() {} }, async (run, context) => {
       const patch =
         run.problem.scene === problem.scene ? await this.#patchNear(run, place, context) : undefined;
@@ -164,8 +163,8 @@ export class Solving {
     return this.#withRun(problem, context, ({ handle }, options) => handle.run(options, 'formFactors'));
   }
 
-  /** Of the first patch, if the place is empty. */
-  hemicubeCells(problem: Problem, place: string, context: TaskContext): Promise<Blob> {
+  /** Of the first patch, if no place is given. */
+  hemicubeCells(problem: Problem, place: Place | undefined, context: TaskContext): Promise<Blob> {
     return this.#withRun(problem, context, async (run, options) => {
       const patch = place ? await this.#patchNear(run, place, options) : undefined;
       return run.handle.run(
@@ -177,7 +176,7 @@ export class Solving {
   }
 
   /** In the run's own mesh, which is not that of the picture if the room was saved by an earlier solver. */
-  async #patchNear(run: Run, place: string, context: TaskContext): Promise<number | undefined> {
+  async #patchNear(run: Run, place: Place, context: TaskContext): Promise<number | undefined> {
     const { patchNear } = await import('../radiosity/picking.js');
     return patchNear((await this.#drawingOf(run, context)).mesh, place);
   }

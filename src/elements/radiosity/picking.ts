@@ -1,13 +1,8 @@
 // What lies under the pointer. A page loads this at the first click, walk or edit.
-import { parseNumbers } from '../../core/geometry/camera-text.js';
 import { pixelRay, type View } from '../../core/geometry/camera.js';
-import { add, subtract, vectorAt, type Vec3 } from '../../core/geometry/vector.js';
-import {
-  colorsAt,
-  radiosityAt,
-  RoomSurface,
-  type SurfacePoint,
-} from '../../core/radiosity/display/probing.js';
+import { add, subtract, type Vec3 } from '../../core/geometry/vector.js';
+import { colorsAt, radiosityAt } from '../../core/radiosity/display/probing.js';
+import { RoomSurface, type SurfacePoint } from '../../core/radiosity/display/room-surface.js';
 import type { SavedRoom } from '../../core/radiosity/files/saved-room.js';
 import type { Rgb } from '../../core/radiosity/scene/scene.js';
 import type { RoomMesh } from '../../core/radiosity/solution.js';
@@ -22,6 +17,11 @@ export type PointFacts = Pick<SurfacePoint, 'position' | 'normal' | 'element' | 
   reflectance: Rgb;
   emission: Rgb;
 };
+
+export interface Place {
+  position: Vec3;
+  normal?: Vec3;
+}
 
 const surfaces = new WeakMap<RoomMesh, RoomSurface>();
 
@@ -68,12 +68,8 @@ export function factsAt(
   };
 }
 
-/** The patch nearest to a place that is written "x y z" or, for one that faces a given way, "x y z nx ny nz". */
-export function patchNear(mesh: RoomMesh, place: string): number | undefined {
-  const numbers = parseNumbers(place)!;
-  const point = surfaceOf(mesh).nearest(
-    vectorAt(numbers, 0),
-    numbers.length > 3 ? vectorAt(numbers, 1) : undefined,
-  );
+/** The patch nearest to a place, among those that face its way if it has one. */
+export function patchNear(mesh: RoomMesh, { position, normal }: Place): number | undefined {
+  const point = surfaceOf(mesh).nearest(position, normal);
   return point && mesh.patches[point.element];
 }

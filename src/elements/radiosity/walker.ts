@@ -16,7 +16,11 @@ import type { Motion } from './walk-keys.js';
 const STRIDE = 0.02;
 const CLEARANCE = 0.015;
 const RADIANS_PER_KEY = Math.PI / 36;
-const REPEAT_MS = 60;
+/** A button that is held walks this share of a stride so often. */
+const REPEAT = { strides: 0.6, ms: 60 };
+/** A drag of so many pixels is a stride, and zooming by a factor of e is so many strides. */
+const PIXELS_PER_STRIDE = 24;
+const STRIDES_PER_ZOOM = 12;
 
 const BUTTONS: { label: string; icon: IconNode; move: Vec3 }[] = [
   { label: 'Walk forwards', icon: ArrowUp, move: [0, 0, 1] },
@@ -51,8 +55,8 @@ export class Walker implements ReactiveController {
       const pixelsPerRadian = camera ? focalLength({ ...camera, ...size }) : 1;
       this.#look(dx / pixelsPerRadian, dy / pixelsPerRadian);
     },
-    pan: (dx, dy) => this.#walk([-dx / 24, dy / 24, 0]),
-    zoom: (factor) => this.#walk([0, 0, -12 * Math.log(factor)]),
+    pan: (dx, dy) => this.#walk([-dx / PIXELS_PER_STRIDE, dy / PIXELS_PER_STRIDE, 0]),
+    zoom: (factor) => this.#walk([0, 0, -STRIDES_PER_ZOOM * Math.log(factor)]),
   };
 
   take(motion: Motion): void {
@@ -93,7 +97,7 @@ export class Walker implements ReactiveController {
     event.stopPropagation();
     clearInterval(this.#repeating);
     this.#walk(move);
-    this.#repeating = setInterval(() => this.#walk(scale(move, 0.6)), REPEAT_MS);
+    this.#repeating = setInterval(() => this.#walk(scale(move, REPEAT.strides)), REPEAT.ms);
   }
 
   #look(left: number, up: number): void {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readRoom } from '../../../src/core/radiosity/files/read-room.js';
-import { radiosityAt, RoomSurface } from '../../../src/core/radiosity/display/probing.js';
+import { radiosityAt } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 
 /** The most that any face's mean may be wrong, and the most for the root mean square over probes. */
 export const TARGETS = { standard: { face: 0.02, probes: 0.02 }, high: { face: 0.01, probes: 0.015 } };

@@ -1,6 +1,7 @@
 // The solvers themselves, on a scene just as it is: no survey chooses its sides or gives it light.
 import { faceMeans } from '../../../src/core/radiosity/display/face-means.js';
-import { radiosityAt, RoomSurface } from '../../../src/core/radiosity/display/probing.js';
+import { radiosityAt } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 import { createSolver } from '../../../src/core/radiosity/solve.js';
 import { runUntil } from '../../../src/core/radiosity/solver.js';
 import { finish } from '../../../src/core/work.js';
@@ -21,10 +22,10 @@ export function advanced(run, lastShot?) {
 /** With `at`, the radiosity that smooth shading shows at a place. */
 export function pictureOf(run) {
   const solution = finish(run.solution());
-  const painted = { scene: run.scene, materials: run.illumination.materials };
+  const edited = { scene: run.scene, materials: run.illumination.materials };
   const surface = new RoomSurface(solution.mesh);
-  const at = (position, normal) => radiosityAt(surface.nearest(position, normal), painted, solution.lighting);
-  return { ...solution, ...painted, faces: faceMeans(painted, solution, run.areas()), at };
+  const at = (position, normal) => radiosityAt(surface.nearest(position, normal), edited, solution.lighting);
+  return { ...solution, ...edited, faces: faceMeans(edited, solution, run.areas()), at };
 }
 
 export const lit = (scene, options?, lastShot?) => pictureOf(advanced(started(scene, options), lastShot));

@@ -11,7 +11,7 @@ import {
   toRadians,
   type Vec3,
 } from '../../geometry/vector.js';
-import type { RoomSurface } from './probing.js';
+import type { RoomSurface } from './room-surface.js';
 
 /** In degrees from the step. Those to the sides find the walls that the step only grazes. */
 const FEELERS = [0, -45, 45, -90, 90];

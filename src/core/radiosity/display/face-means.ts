@@ -1,10 +1,9 @@
 import { add, addScaled, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { FacePoint } from '../scene/face-point.js';
-import { cornersOf, Side, type Rgb } from '../scene/scene.js';
+import { cornersOf, Side, type Rgb, type SceneWithEdits } from '../scene/scene.js';
 import { Tints } from '../scene/tints.js';
 import type { Solution } from '../solution.js';
 import type { MeshAreas } from '../solver.js';
-import type { PaintedScene } from './probing.js';
 
 export interface FaceMean {
   index: number;
@@ -16,7 +15,7 @@ const BOTH_SIDES = Side.FRONT | Side.BACK;
 
 /** The mean radiosity of each face of the scene. Covered parts count as dark. */
 export function faceMeans(
-  { scene, materials }: Required<PaintedScene>,
+  { scene, materials }: Required<SceneWithEdits>,
   { mesh, lighting }: Solution,
   areas: MeshAreas,
 ): FaceMean[] {
@@ -33,8 +32,8 @@ export function faceMeans(
         [0, 0, 0],
       );
       point.moveTo(face, ...add(center, mesh.origin));
-      tints.reflectance(face, point.a, point.b, point.c, point.weightB, point.weightC, reflectanceTint);
-      tints.emission(face, point.a, point.b, point.c, point.weightB, point.weightC, emissionTint);
+      tints.at(point, 'reflectance', reflectanceTint);
+      tints.at(point, 'emission', emissionTint);
     } else {
       reflectanceTint.fill(1);
       emissionTint.fill(1);

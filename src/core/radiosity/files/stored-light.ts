@@ -1,7 +1,6 @@
 // A solver gives irradiance, and a saved room holds radiosity, which is what people read out of it.
 import { gather } from '../../geometry/attributes.js';
-import type { PaintedScene } from '../display/probing.js';
-import type { Material, Scene } from '../scene/scene.js';
+import type { Material, Scene, SceneWithEdits } from '../scene/scene.js';
 import { forEachCorner, type Lighting, type RoomMesh, type Solution } from '../solution.js';
 
 /** Packed RGB, for each element and for each vertex. */
@@ -33,7 +32,7 @@ export function withOneMaterialPerVertex(
 
 /** No vertex of `mesh` may be shared by two materials. */
 function convert(
-  { scene, materials = scene.materials }: PaintedScene,
+  { scene, materials = scene.materials }: SceneWithEdits,
   mesh: RoomMesh,
   light: MeshValues<ArrayLike<number>>,
   change: (value: number, material: Material, channel: number) => number,
@@ -52,9 +51,9 @@ function convert(
 }
 
 /** Radiosity by the materials' own colours, before textures and vertex colours multiply them. */
-export const radiosityOf = (painted: PaintedScene, { mesh, lighting }: Solution): MeshValues<Float64Array> =>
+export const radiosityOf = (edited: SceneWithEdits, { mesh, lighting }: Solution): MeshValues<Float64Array> =>
   convert(
-    painted,
+    edited,
     mesh,
     lighting,
     (irradiance, { emission, reflectance }, channel) =>
@@ -63,12 +62,12 @@ export const radiosityOf = (painted: PaintedScene, { mesh, lighting }: Solution)
 
 /** The inverse. What arrives at a black surface cannot be told, and does not show. */
 export function irradianceOf(
-  painted: PaintedScene,
+  edited: SceneWithEdits,
   mesh: RoomMesh,
   radiosity: MeshValues<ArrayLike<number>>,
 ): Pick<Lighting, 'elements' | 'vertices'> {
   const { elements, vertices } = convert(
-    painted,
+    edited,
     mesh,
     radiosity,
     (value, { emission, reflectance }, channel) =>

@@ -3,6 +3,7 @@ import { cornersOf, type Scene } from './scene.js';
 
 /** A point of a face as a blend of three vertices. It is moved from place to place, so that loops allocate nothing. */
 export class FacePoint {
+  face = -1;
   a = 0;
   b = 0;
   c = 0;
@@ -10,7 +11,6 @@ export class FacePoint {
   weightC = 0.5;
 
   readonly #scene: Scene;
-  #face = -1;
   #triangles: number[] = [];
 
   constructor(scene: Scene) {
@@ -20,8 +20,8 @@ export class FacePoint {
   /** A point that rounding has put just outside the face is brought back to its edge. */
   moveTo(face: number, x: number, y: number, z: number): void {
     const { positions: p, faces } = this.#scene;
-    if (face !== this.#face) this.#triangles = triangulatePolygon(p, cornersOf(faces, face));
-    this.#face = face;
+    if (face !== this.face) this.#triangles = triangulatePolygon(p, cornersOf(faces, face));
+    this.face = face;
     let best = -Infinity;
     for (let at = 0; at < this.#triangles.length && best < 0; at += 3) {
       const a = 3 * this.#triangles[at];

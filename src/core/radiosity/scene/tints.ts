@@ -1,4 +1,5 @@
 import { LINEAR_OF_BYTE, sampleTexture } from '../../geometry/image.js';
+import type { FacePoint } from './face-point.js';
 import type { Scene } from './scene.js';
 
 /**
@@ -17,6 +18,11 @@ export class Tints {
   varies(material: number): boolean {
     const { texture, emissionTexture } = this.#scene.materials[material];
     return texture !== undefined || emissionTexture !== undefined || this.#scene.colors !== undefined;
+  }
+
+  /** Either of the two below, at a point that has been found on its face. */
+  at({ face, a, b, c, weightB, weightC }: FacePoint, color: 'reflectance' | 'emission', out: Out): void {
+    this[color](face, a, b, c, weightB, weightC, out);
   }
 
   /** Writes linear RGB to the first three places of `out`. */

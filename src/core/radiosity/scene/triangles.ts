@@ -46,3 +46,8 @@ export const isGlassFace = ({ materials, faceMaterials }: Scene, face: number): 
 /** One-sided triangles that face the way they are lit. A face that is lit on both sides is there twice. */
 export const litTriangles = (scene: Scene): SceneTriangles =>
   trianglesOfSides(scene, (face) => (isGlassFace(scene, face) ? 0 : (scene.sides?.[face] ?? Side.FRONT)));
+
+export const skippedFacesWarnings = (scene: Scene, faceAreas: Float64Array): string[] => {
+  const skipped = faceAreas.filter((area, face) => area === 0 && !isGlassFace(scene, face)).length;
+  return skipped > 0 ? [`Faces without area were skipped: ${skipped}.`] : [];
+};

@@ -1,22 +1,27 @@
 // The final gather. Each patch casts many more rays than it shot with, guided by the light that shooting found.
 // They are kept as form factors, which hold for any colours, so the room can be lit again without a ray.
-import { stepsOf } from '../../slices.js';
+import { forEachInSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { brightnessOf } from './colors.js';
 import type { LitMesh } from './direct/lit-mesh.js';
 import { CELLS, type Rows } from './form-factors.js';
 import { guideRays } from './guiding.js';
+import { SAMPLES } from './patch-rays.js';
 import { dealRays, taskRuns } from './ray-budget.js';
 import type { Room } from './room.js';
 import { shapeFunctions } from './shapes.js';
 import type { Shooting } from './shooting.js';
 
-const LEAST_RAYS = 32;
+/** For each patch, however little it matters. With more, fewer are left for those that do. */
+const LEAST_RAYS = 2 * SAMPLES;
+/** An aimed ray costs less than a guided one, since it ends at the first thing in its way and needs no patch found. */
+const AIMED_PER_GUIDED = 3;
 /** Sweeps go on until the error that is left, as the mean over the room of a share of the light, is below this. */
 const TOLERANCE = 1e-3;
+/** They start close to the answer, so this only ends the work in a room that hardly absorbs. */
 const MOST_SWEEPS = 40;
 
-const step = stepsOf('gather', { shoot: 1, shapes: 1, guide: 1, cast: 30 });
+const step = stepsOf('gather', { shoot: 1, shapes: 1, guide: 1, cast: 30, sweep: 0 });
 
 export class FinalGather {
   /** For each patch, the variance of what it gathers, over the square of that. */
@@ -40,7 +45,11 @@ export class FinalGather {
       guideRays(room, lit, shapes, shooting, brightness),
     );
     room.sharing.tellAll('setSources', { locator: shapes.locator, bright, brightness });
-    const counts = dealRays(weights, room.budget.gatherRays / (1 + bright.rays / 3), LEAST_RAYS);
+    const counts = dealRays(
+      weights,
+      room.budget.gatherRays / (1 + bright.aimedShare / AIMED_PER_GUIDED),
+      LEAST_RAYS,
+    );
     const tasks = taskRuns(counts).map((run) => ({
       ...run,
       guides: guides.slice(CELLS * run.first, CELLS * (run.first + run.counts.length)),
@@ -61,11 +70,11 @@ export class FinalGather {
     const radiosity = shooting.radiosityWith(gathered);
     for (let sweep = 0, before = 0; sweep < MOST_SWEEPS; sweep++) {
       let [first, change] = [0, 0];
-      for (const [index, rows] of this.#rows.entries()) {
+      const relax = (rows: Rows): void => {
         change += this.#relax(rows, first, shooting, gathered, radiosity);
         first += rows.ends.length;
-        if (index % 64 === 63) yield { phase: 'gather', fraction: 1 };
-      }
+      };
+      yield* step('sweep', forEachInSlices('gather', this.#rows, 64, relax));
       // Changes fall as a geometric series, whose sum is what is still to come.
       if (change === 0 || (change < before && (change * change) / (before - change) < TOLERANCE)) break;
       before = sweep > 0 ? change : 0;

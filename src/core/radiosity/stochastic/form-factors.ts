@@ -3,15 +3,9 @@
 // favour the directions with most contrast, and aimed rays go straight to points on the brightest patches.
 import type { RayCaster } from '../../geometry/ray-caster.js';
 import { heightAt, locateLeaf, patchOfLeaf, type Locator } from './mesh/locator.js';
-import {
-  fractionOf,
-  GOLDEN,
-  PATCH_SAMPLES_SIZE,
-  PatchRays,
-  randomFor,
-  SAMPLE_SIZE,
-  SAMPLES,
-} from './patch-rays.js';
+import { PATCH_SAMPLES_SIZE, PatchRays, SAMPLE_SIZE, SAMPLES } from './patch-rays.js';
+import { goldenSequence, randomFor } from './sequences.js';
+import * as Stream from './streams.js';
 
 /** Directions are points of a unit square (see `PatchRays.cast`). It is a grid of cells, numbered row by row. */
 const SIDE = 8;
@@ -42,11 +36,11 @@ export interface BrightPoints {
   /** For each patch, the share of the points that it has on average, per unit of its area. */
   densities: Float32Array;
   /** Aimed rays, as a share of the others. */
-  rays: number;
+  aimedShare: number;
 }
 
 /** What the final gather knows of the light. */
-export interface Sources {
+export interface GatherSources {
   /** Its leaves keep the shape functions. */
   locator: Locator;
   bright: BrightPoints;
@@ -77,7 +71,7 @@ const USUAL_COSINES = 0.5;
 
 /** The cell of one of the `count` rays that a patch casts evenly. */
 export const cellOfEvenRay = (patch: number, ray: number, count: number): number =>
-  Math.floor((CELLS * (ray + randomFor(patch, 2))) / count);
+  Math.floor((CELLS * (ray + randomFor(patch, Stream.EVEN_ALONG))) / count);
 
 export class FormFactorSampler {
   readonly #caster: RayCaster;
@@ -111,18 +105,13 @@ export class FormFactorSampler {
     let at = 0;
     counts.forEach((count, index) => {
       const patch = first + index;
-      const [along, across] = [randomFor(patch, 2), randomFor(patch, 3)];
-      const firstSample = Math.floor(SAMPLES * randomFor(patch, 4));
-      this.#rays.standOn(this.#samples, PATCH_SAMPLES_SIZE * patch);
+      const [along, across] = [randomFor(patch, Stream.EVEN_ALONG), randomFor(patch, Stream.EVEN_ACROSS)];
+      const firstSample = Math.floor(SAMPLES * randomFor(patch, Stream.EVEN_SAMPLE));
+      this.#rays.startFrom(this.#samples, PATCH_SAMPLES_SIZE * patch);
       let open = 0;
       for (let ray = 0; ray < count; ray++) {
         const place = (CELLS * (ray + along)) / count;
-        targets[at++] = this.#cast(
-          this.#locator,
-          firstSample + ray,
-          place,
-          fractionOf(ray * GOLDEN + across),
-        );
+        targets[at++] = this.#cast(this.#locator, firstSample + ray, place, goldenSequence(ray, across));
         if (!this.#caster.isBack)
           open += Math.min(1, (this.#caster.distance * this.#rays.cosine) / OPEN_HEIGHT);
       }
@@ -132,9 +121,9 @@ export class FormFactorSampler {
   }
 
   /** More rays go where the guide says, each with a smaller weight. Bright patches get rays aimed at them too. */
-  castGuided({ first, counts, guides }: GuidedRays, sources: Sources): Rows {
+  castGuided({ first, counts, guides }: GuidedRays, sources: GatherSources): Rows {
     const { bright } = sources;
-    const most = counts.reduce((sum, count) => sum + count + Math.ceil(count * bright.rays), 0);
+    const most = counts.reduce((sum, count) => sum + count + Math.ceil(count * bright.aimedShare), 0);
     const targets = this.#sums.length > 0xffff ? new Uint32Array(most) : new Uint16Array(most);
     const factors = new Float32Array(most);
     const ends = new Uint32Array(counts.length);
@@ -142,7 +131,7 @@ export class FormFactorSampler {
     const halves = this.#halves;
     let end = 0;
     counts.forEach((count, index) => {
-      const aimed = Math.ceil(count * bright.rays);
+      const aimed = Math.ceil(count * bright.aimedShare);
       this.#addGuided(
         first + index,
         count,
@@ -164,7 +153,7 @@ export class FormFactorSampler {
     return { ends, noise, targets: targets.slice(0, end), factors: factors.slice(0, end) };
   }
 
-  /** `place` is a cell's number plus the way along it. */
+  /** Gives the ray's target. `place` is a cell's number plus the way along it, and `across` the way across it. */
   #cast(locator: Locator, ray: number, place: number, across: number): number {
     const rays = this.#rays;
     const row = Math.floor(place / SIDE);
@@ -182,7 +171,7 @@ export class FormFactorSampler {
     return patchOfLeaf(locator, leaf);
   }
 
-  #add(ray: number, target: number, factor: number, { brightness }: Sources): void {
+  #add(ray: number, target: number, factor: number, { brightness }: GatherSources): void {
     if (!(factor > 0)) return;
     if (this.#sums[target] === 0) this.#seen[this.#seenCount++] = target;
     this.#sums[target] += factor;
@@ -193,47 +182,41 @@ export class FormFactorSampler {
    * Warps a Fibonacci lattice by the guide. A bright patch could also have been found by an aimed ray, so the two
    * share it, much as under the balance heuristic (Veach and Guibas, 1995): aimed rays take it when it is far.
    */
-  #addGuided(patch: number, count: number, aimed: number, guide: Float32Array, sources: Sources): void {
+  #addGuided(patch: number, count: number, aimed: number, guide: Float32Array, sources: GatherSources): void {
     const { locator, bright } = sources;
-    const [along, across] = [randomFor(patch, 5), randomFor(patch, 6)];
-    const firstSample = Math.floor(SAMPLES * randomFor(patch, 7));
-    this.#rays.standOn(this.#samples, PATCH_SAMPLES_SIZE * patch);
+    const [along, across] = [randomFor(patch, Stream.GUIDED_ALONG), randomFor(patch, Stream.GUIDED_ACROSS)];
+    const firstSample = Math.floor(SAMPLES * randomFor(patch, Stream.GUIDED_SAMPLE));
+    this.#rays.startFrom(this.#samples, PATCH_SAMPLES_SIZE * patch);
+    const guidedDensity = (count * USUAL_COSINES) / Math.PI;
     let total = 0;
     for (let ray = 0, cell = 0, before = 0; ray < count; ray++) {
       const wanted = (ray + along) / count;
       while (cell < CELLS - 1 && before + guide[cell] <= wanted) before += guide[cell++];
       const place = cell + Math.min(0.9999, (wanted - before) / guide[cell]);
-      const target = this.#cast(locator, firstSample + ray, place, fractionOf(ray * GOLDEN + across));
+      const target = this.#cast(locator, firstSample + ray, place, goldenSequence(ray, across));
       const weight = 1 / guide[cell];
       const aimedDensity = aimed * bright.densities[target];
-      const guidedDensity = (count * USUAL_COSINES) / Math.PI;
+      const ownShare =
+        aimedDensity > 0 ? guidedDensity / (guidedDensity + aimedDensity * this.#caster.distance ** 2) : 1;
       total += weight;
-      this.#add(
-        ray,
-        target,
-        weight *
-          this.#shape *
-          (aimedDensity > 0
-            ? guidedDensity / (guidedDensity + aimedDensity * this.#caster.distance ** 2)
-            : 1),
-        sources,
-      );
+      this.#add(ray, target, weight * this.#shape * ownShare, sources);
     }
     // So that the factors of a closed room add up to exactly 1, without which a white one would gain or lose light.
     for (let entry = 0; entry < this.#seenCount; entry++) this.#sums[this.#seen[entry]] /= total;
     for (let half = 0; half < 2; half++) this.#halves[half] /= total;
   }
 
-  #addAimed(patch: number, count: number, aimed: number, sources: Sources): void {
+  /** The other half of that sharing: cos θ · cos θ′ ÷ π r², over the density of both kinds of ray together. */
+  #addAimed(patch: number, count: number, aimed: number, sources: GatherSources): void {
     const { points, patches, densities } = sources.bright;
     const samples = this.#samples;
-    const [along, across] = [randomFor(patch, 8), randomFor(patch, 9)];
+    const [along, across] = [randomFor(patch, Stream.AIMED_ALONG), randomFor(patch, Stream.AIMED_ACROSS)];
     const guidedDensity = (count * USUAL_COSINES) / Math.PI;
     for (let ray = 0; ray < aimed; ray++) {
       const index = Math.floor((patches.length * (ray + along)) / aimed);
       const target = patches[index];
       const from =
-        PATCH_SAMPLES_SIZE * patch + SAMPLE_SIZE * Math.floor(SAMPLES * fractionOf(ray * GOLDEN + across));
+        PATCH_SAMPLES_SIZE * patch + SAMPLE_SIZE * Math.floor(SAMPLES * goldenSequence(ray, across));
       const to = SAMPLE_SIZE * index;
       const x = points[to] - samples[from];
       const y = points[to + 1] - samples[from + 1];

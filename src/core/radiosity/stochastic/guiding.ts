@@ -28,11 +28,12 @@ const MOST_AIMED = 1.5;
 /** This share of the rays is spread evenly, for what the few rays before have missed. */
 const EVEN_SHARE = 0.35;
 /** Only neighbours that face the same way have the same cells. */
-const SAME_FRAME = 0.95;
+const SAME_TANGENTS = 0.95;
 /** Noise counts for less where there is direct light, but not for nothing, since the lamps may be turned down. */
 const DIRECT_WEIGHT = 0.3;
 /** The range of the contrast by which rays are dealt out. */
 const CONTRAST = { least: 0.15, most: 1.5 };
+/** A hidden patch is not seen, and only passes a little light on. */
 const HIDDEN_WEIGHT = 0.03;
 
 /** It also dims their patches in `brightness`, since what aimed rays find needs no others. */
@@ -72,7 +73,7 @@ function findBrightPoints(
     points: Float32Array.from(points),
     patches: Uint32Array.from(patches),
     densities,
-    rays: power > 0 ? (MOST_AIMED * power) / total : 0,
+    aimedShare: power > 0 ? (MOST_AIMED * power) / total : 0,
   };
 }
 
@@ -103,7 +104,7 @@ export function* guideRays(
       const other = neighbors.patches[at];
       let alignment = 0;
       for (let axis = 0; axis < 3; axis++) alignment += normals[3 * patch + axis] * normals[3 * other + axis];
-      if (alignment < SAME_FRAME) continue;
+      if (alignment < SAME_TANGENTS) continue;
       for (let ray = rows.starts[other], end = rows.starts[other + 1]; ray < end; ray++) {
         const seen = brightness[rows.targets[ray]];
         counts[cells[ray]]++;

@@ -17,6 +17,7 @@ import { locateLeaf, patchOfLeaf } from './mesh/locator.js';
 import { PATCH_SAMPLES_SIZE, SAMPLES } from './patch-rays.js';
 import type { Room } from './room.js';
 
+/** About 300,000 rays, which is a short wait after a click. */
 const RESOLUTION = 320;
 
 /** The patch's centre may lie off a curved surface, or under something that stands there. */
@@ -32,7 +33,7 @@ function standpoint({ patches, caster }: Room, patch: number): { eye: Vec3; norm
   return { eye: caster.isBlocked(...eye, ...along, 1) ? eye : addScaled(eye, along, 1), normal };
 }
 
-export function lookFromPatch(room: Room, mesh: RoomMesh, patch: number): HemicubeView {
+export function hemicubeOnPatch(room: Room, mesh: RoomMesh, patch: number): HemicubeView {
   const { caster, patches, surface } = room;
   const { eye, normal } = standpoint(room, patch);
   const uAxis = perpendicular(normal);

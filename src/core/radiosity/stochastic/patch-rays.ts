@@ -1,22 +1,15 @@
 // Rays that leave a patch. They start from points spread over it, so the form factors are from area to area.
 import type { RayCaster } from '../../geometry/ray-caster.js';
-import { hash32 } from '../../random.js';
 
 /** Each patch has this many sample points. Each is a place just above the surface, and a normal. */
 export const SAMPLES = 16;
 export const SAMPLE_SIZE = 6;
 export const PATCH_SAMPLES_SIZE = SAMPLES * SAMPLE_SIZE;
 
-/** Steps of this, modulo 1, are as even as any. With evenly spaced partners they make a Fibonacci lattice. */
-export const GOLDEN = (Math.sqrt(5) - 1) / 2;
+/** A sample's place and normal, and then two tangents. */
+const BASIS_SIZE = 12;
 
-export const fractionOf = (value: number): number => value - Math.floor(value);
-
-/** From 0 to 1, and the same on every worker. */
-export const randomFor = (patch: number, purpose: number): number =>
-  hash32(hash32(purpose) + patch) / 2 ** 32;
-
-/** No wall is likely to face this way, so walls that are nearly parallel get nearly the same tangents. */
+/** Tangents are at right angles to this. No wall is likely to face this way, so walls that are nearly parallel get nearly the same tangents. */
 const POLE = [0.5377, 0.7301, 0.4217];
 
 export class PatchRays {
@@ -29,15 +22,15 @@ export class PatchRays {
   directionZ = 0.5;
   cosine = 0.5;
 
-  /** For each sample: its place, its normal, and two tangents. */
-  readonly #frames = new Float64Array(12 * SAMPLES);
+  readonly #bases = new Float64Array(BASIS_SIZE * SAMPLES);
 
   constructor(readonly caster: RayCaster) {}
 
-  standOn(samples: Float32Array, start: number): void {
-    const frames = this.#frames;
-    for (let to = 0, from = start; to < frames.length; to += 12, from += SAMPLE_SIZE) {
-      for (let at = 0; at < SAMPLE_SIZE; at++) frames[to + at] = samples[from + at];
+  /** Takes the samples of the patch that the next rays leave. */
+  startFrom(samples: Float32Array, start: number): void {
+    const bases = this.#bases;
+    for (let to = 0, from = start; to < bases.length; to += BASIS_SIZE, from += SAMPLE_SIZE) {
+      for (let at = 0; at < SAMPLE_SIZE; at++) bases[to + at] = samples[from + at];
       const nx = samples[from + 3];
       const ny = samples[from + 4];
       const nz = samples[from + 5];
@@ -45,12 +38,12 @@ export class PatchRays {
       const y = nz * POLE[0] - nx * POLE[2];
       const z = nx * POLE[1] - ny * POLE[0];
       const perLength = 1 / (Math.sqrt(x * x + y * y + z * z) + 1e-30);
-      frames[to + 6] = x * perLength;
-      frames[to + 7] = y * perLength;
-      frames[to + 8] = z * perLength;
-      frames[to + 9] = (ny * z - nz * y) * perLength;
-      frames[to + 10] = (nz * x - nx * z) * perLength;
-      frames[to + 11] = (nx * y - ny * x) * perLength;
+      bases[to + 6] = x * perLength;
+      bases[to + 7] = y * perLength;
+      bases[to + 8] = z * perLength;
+      bases[to + 9] = (ny * z - nz * y) * perLength;
+      bases[to + 10] = (nz * x - nx * z) * perLength;
+      bases[to + 11] = (nx * y - ny * x) * perLength;
     }
   }
 
@@ -71,15 +64,15 @@ export class PatchRays {
     const u = isSideways ? major : minor;
     const v = isSideways ? minor : major;
     const up = (this.cosine = Math.sqrt(1 - radius * radius));
-    const frames = this.#frames;
-    const at = 12 * (sample % SAMPLES);
+    const bases = this.#bases;
+    const at = BASIS_SIZE * (sample % SAMPLES);
     return this.caster.nearest(
-      (this.originX = frames[at]),
-      (this.originY = frames[at + 1]),
-      (this.originZ = frames[at + 2]),
-      (this.directionX = up * frames[at + 3] + u * frames[at + 6] + v * frames[at + 9]),
-      (this.directionY = up * frames[at + 4] + u * frames[at + 7] + v * frames[at + 10]),
-      (this.directionZ = up * frames[at + 5] + u * frames[at + 8] + v * frames[at + 11]),
+      (this.originX = bases[at]),
+      (this.originY = bases[at + 1]),
+      (this.originZ = bases[at + 2]),
+      (this.directionX = up * bases[at + 3] + u * bases[at + 6] + v * bases[at + 9]),
+      (this.directionY = up * bases[at + 4] + u * bases[at + 7] + v * bases[at + 10]),
+      (this.directionZ = up * bases[at + 5] + u * bases[at + 8] + v * bases[at + 11]),
     );
   }
 }

@@ -1,5 +1,6 @@
 /** Rays in one task: a few milliseconds' worth. */
 const RAYS_PER_TASK = 16_000;
+/** For one patch. It keeps a task within half as much again of its size. */
 const MOST_RAYS = 8000;
 
 /** Deals about `total` rays out to the patches in proportion to their weights, and at least `least` to each. The counts are even. */

@@ -10,7 +10,7 @@ import {
   type GuidedRays,
   type Hits,
   type Rows,
-  type Sources,
+  type GatherSources,
 } from './form-factors.js';
 import type { Locator } from './mesh/locator.js';
 
@@ -27,7 +27,7 @@ export class RayTasks {
   #blockers: Blockers | undefined;
   #sampler!: FormFactorSampler;
   #light!: DirectLight;
-  #sources!: Sources;
+  #sources!: GatherSources;
 
   /** The worker that built the room has a caster already. */
   constructor(caster?: RayCaster) {
@@ -43,7 +43,7 @@ export class RayTasks {
     this.#light = new DirectLight(sources, this.#caster!, this.#blockers);
   }
 
-  setSources(sources: Sources): void {
+  setSources(sources: GatherSources): void {
     this.#sources = sources;
   }
 

@@ -1,7 +1,6 @@
 // All that depends on a scene's shape alone: its BVH, its mesh, its patches, and the form factors between them.
 import type { Bvh } from '../../geometry/bvh.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { binaryTriangleBvh, packTriangleBvh } from '../../geometry/triangle-bvh.js';
+import type { RayCaster } from '../../geometry/ray-caster.js';
 import { stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Scene } from '../scene/scene.js';
@@ -12,7 +11,8 @@ import { layOutMesh, type BaseMesh } from './mesh/base-mesh.js';
 import { clusterElements, THIN_GAP } from './mesh/clustering.js';
 import { Patches } from './mesh/patches.js';
 import { shadingNormals } from './mesh/shading-normals.js';
-import { type Budget } from './quality.js';
+import { SAMPLES } from './patch-rays.js';
+import type { Budget } from './quality.js';
 import { dealRays, taskRuns } from './ray-budget.js';
 import { RayTasks } from './ray-tasks.js';
 import { Sharing, type Helper } from './sharing.js';
@@ -50,9 +50,10 @@ export interface Room extends Geometry, BaseMesh {
   resetMesh(): void;
 }
 
-const LEAST_RAYS = 16;
+/** Even the least important patch casts as many as it has sample points. */
+const LEAST_RAYS = SAMPLES;
 
-const building = stepsOf('build', { surface: 2, bvh: 5, pack: 2, normals: 3 });
+const building = stepsOf('build', { surface: 2, caster: 7, normals: 3 });
 const step = stepsOf('mesh', { mesh: 6, cluster: 10, patches: 2, neighbors: 4, rays: 4, fit: 1 });
 
 function joinRows(
@@ -77,10 +78,7 @@ function joinRows(
 
 export function* geometryOf(scene: Scene): Work<Geometry> {
   const surface = yield* building('surface', Surface.of(scene));
-  const bvh = yield* building('bvh', binaryTriangleBvh(surface.points.xyz, surface.triangles));
-  const caster = new RayCaster(
-    yield* building('pack', packTriangleBvh(bvh, surface.points.xyz, surface.triangles, 1)),
-  );
+  const { bvh, caster } = yield* building('caster', surface.buildCaster());
   return {
     surface,
     bvh,
@@ -104,6 +102,7 @@ export function* buildRoom(geometry: Geometry, budget: Budget, helpers: Helper[]
     locator: patches.locator,
     samples: patches.samples,
   });
+  // Noise falls as 1 ÷ rays, and its sum over the picture is least with rays by the root of importance.
   const counts = dealRays(patches.importances.map(Math.sqrt), budget.shootingRays, LEAST_RAYS);
   const runs = taskRuns(counts);
   const casting = sharing.start('castEvenly', runs);

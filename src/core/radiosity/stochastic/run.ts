@@ -3,7 +3,7 @@ import { vectorAt } from '../../geometry/vector.js';
 import type { Work } from '../../work.js';
 import { ambientAndExposure, setsExposure } from '../display/exposure.js';
 import type { ShootingState } from '../files/saved-room.js';
-import { type Rgb, type Scene } from '../scene/scene.js';
+import type { Rgb, Scene } from '../scene/scene.js';
 import type { RoomMesh, Solution } from '../solution.js';
 import type {
   HemicubeView,
@@ -13,10 +13,10 @@ import type {
   SolverRun,
   SolverStatus,
 } from '../solver.js';
-import { type LitMesh } from './direct/lit-mesh.js';
+import type { LitMesh } from './direct/lit-mesh.js';
 import type { FinalGather } from './final-gather.js';
-import { lookFromPatch } from './hemicube-view.js';
-import { type Room } from './room.js';
+import { hemicubeOnPatch } from './hemicube-view.js';
+import type { Room } from './room.js';
 import { Shooting } from './shooting.js';
 import { addGathered } from './smoothing/interpolation.js';
 
@@ -54,13 +54,13 @@ export class StochasticRun implements SolverRun {
 
   get status(): SolverStatus {
     const { isConverged, fraction, shots, unshotShare } = this.#light;
-    const kept = this.#room.rows.targets.byteLength + (this.#gathered?.by.bytes ?? 0);
+    const keptBytes = this.#room.rows.targets.byteLength + (this.#gathered?.by.bytes ?? 0);
     return {
       phase: this.#gathered ? 'done' : isConverged ? 'gather' : 'shoot',
       fraction,
       shots,
       unshot: unshotShare,
-      kept,
+      keptBytes,
     };
   }
 
@@ -131,7 +131,7 @@ export class StochasticRun implements SolverRun {
     return surface.faces[mesh.triangles[patches.elements[patches.elementStarts[patch]]]];
   }
 
-  lookFrom(patch: number): HemicubeView {
-    return lookFromPatch(this.#room, this.#lit.mesh, patch);
+  hemicubeOn(patch: number): HemicubeView {
+    return hemicubeOnPatch(this.#room, this.#lit.mesh, patch);
   }
 }

@@ -13,6 +13,8 @@ const BOUNCES = 6;
 const MOST_KEPT = 0.998;
 /** Walls of reflectance 1 are refused even if a lamp or a gap takes a little of the light. */
 const MOST_KEPT_BY_PERFECT_WALLS = 0.98;
+/** Normalised weights are single precision, and may add up to this much more than 1. */
+const WEIGHT_ROUNDING = 1e-4;
 
 /** Decides when shooting is finished, and notices when it never would be. */
 export class Convergence {
@@ -64,7 +66,8 @@ export class Convergence {
     const reflectance = holder.material.reflectance[holder.channel];
     if (kept < MOST_KEPT && reflectance < 1) return;
     const makesLight =
-      reflectance < MOST_KEPT && this.#cube.weights.reduce((sum, weight) => sum + weight, 0) > 1.0001;
+      reflectance < MOST_KEPT &&
+      this.#cube.weights.reduce((sum, weight) => sum + weight, 0) > 1 + WEIGHT_ROUNDING;
     const advice = "This hemicube's form factors add up to more than 1, so normalise them or use more cells.";
     throw endlessLightError(this.#mesh.room.scene, holder, makesLight ? advice : undefined);
   }

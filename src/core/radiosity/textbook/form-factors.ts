@@ -2,6 +2,7 @@
 import type { Work } from '../../work.js';
 import type { SolverOptions } from '../options.js';
 import { Hemicube, NOTHING } from './hemicube.js';
+import { subdividing } from './progress.js';
 import { ItemBuffer } from './rendering/item-buffer.js';
 import { Locator } from './rendering/locator.js';
 import type { Substructure } from './substructure.js';
@@ -46,13 +47,14 @@ export class FormFactors {
   static *of(mesh: Substructure, options: SolverOptions, memory = ROW_MEMORY): Work<FormFactors> {
     const { hemicube = DEFAULT_RESOLUTION, normalizeFormFactors: normalize } = options;
     const cube = new Hemicube(2 * Math.ceil(hemicube / 2), { normalize });
-    return new FormFactors(mesh, cube, yield* Locator.of(mesh.roots, mesh.elements.length), memory);
+    const locator = yield* subdividing('locator', Locator.of(mesh.roots, mesh.elements.length));
+    return new FormFactors(mesh, cube, locator, memory);
   }
 
   /** For each cell of the hemicube on a patch: an element, `NOTHING` or `BACK`. It is valid until the next call. */
   render(patch: number): Int32Array {
-    const { frame } = this.#mesh.patches[patch];
-    return frame ? this.#itemBuffer.render(frame) : new Int32Array(0);
+    const { hemicubeFrame } = this.#mesh.patches[patch];
+    return hemicubeFrame ? this.#itemBuffer.render(hemicubeFrame) : new Int32Array(0);
   }
 
   rowOf(patch: number): Row {

@@ -1,7 +1,6 @@
 // Direct light by shadow rays. Hemicubes cannot shoot from a sun or a point light, and the mesh must know where the shadows
 // of lamps will fall before it can be divided there.
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { binaryTriangleBvh, packTriangleBvh } from '../../geometry/triangle-bvh.js';
+import type { RayCaster } from '../../geometry/ray-caster.js';
 import { vectorAt } from '../../geometry/vector.js';
 import { forEachInSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
@@ -30,7 +29,7 @@ const INSET = 0.02;
 /** With this share for the centre and the rest for the corners, a rectangle's mean is exact for quadratics. */
 const CENTER_SHARE = 2 / 3;
 
-const step = stepsOf('sample', { surface: 1, bvh: 2, pack: 1, elements: 4, sky: 40 });
+const step = stepsOf('sample', { surface: 1, caster: 3, elements: 4, sky: 40 });
 
 export class LightSampler {
   readonly #sources: LightSources;
@@ -43,9 +42,7 @@ export class LightSampler {
 
   static *of(scene: Scene, illumination: Illumination): Work<LightSampler> {
     const surface = yield* step('surface', Surface.of(scene));
-    const { points, triangles } = surface;
-    const bvh = yield* step('bvh', binaryTriangleBvh(points.xyz, triangles));
-    const caster = new RayCaster(yield* step('pack', packTriangleBvh(bvh, points.xyz, triangles, 1)));
+    const { caster } = yield* step('caster', surface.buildCaster());
     return new LightSampler(findLightSources(surface, illumination), caster);
   }
 
@@ -84,7 +81,10 @@ export class LightSampler {
   }
 }
 
-/** Packed RGB irradiance on each element from suns, skies and point lights, or nothing if there are none. A patch sees the sky in its empty cells. */
+/**
+ * Packed RGB irradiance on each element from suns, skies and point lights, or nothing if there are none. A patch sees
+ * the sky in its empty cells.
+ */
 export function* irradianceFromLights(
   { elements, patches, patchOf }: Substructure,
   formFactors: FormFactors,

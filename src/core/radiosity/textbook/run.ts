@@ -77,7 +77,7 @@ export class TextbookRun implements SolverRun {
       fraction,
       shots,
       unshot: unshotShare,
-      kept: this.#prepared.formFactors.bytes,
+      keptBytes: this.#prepared.formFactors.bytes,
     };
   }
 
@@ -148,10 +148,10 @@ export class TextbookRun implements SolverRun {
     return sums;
   }
 
-  lookFrom(patch: number): HemicubeView {
+  hemicubeOn(patch: number): HemicubeView {
     const { formFactors, mesh } = this.#prepared;
     const { room, elements, patchOf } = mesh;
-    const { eye, uAxis, vAxis, normal } = mesh.patches[patch].frame!;
+    const { eye, uAxis, vAxis, normal } = mesh.patches[patch].hemicubeFrame!;
     const { cube } = formFactors;
     const items = formFactors.render(patch);
     const densities = new Float32Array(elements.length);

@@ -12,6 +12,7 @@ import type { Facet } from './mesh/facets.js';
 import { refine } from './mesh/refinement.js';
 import type { Room } from './mesh/room.js';
 import { eyeOn, layOutMesh, leavesUnder, type ElementNode, type MeshSizes } from './mesh/subdivision.js';
+import { subdividing } from './progress.js';
 import type { HemicubeFrame } from './rendering/item-buffer.js';
 
 export interface Patch {
@@ -19,7 +20,7 @@ export interface Patch {
   material: number;
   area: number;
   /** Where its hemicube stands: at its centre, with edges parallel to its own. A face without area has none. */
-  frame: HemicubeFrame | undefined;
+  hemicubeFrame: HemicubeFrame | undefined;
 }
 
 export interface Substructure {
@@ -56,7 +57,7 @@ function sizesFor(room: Room, materials: Material[], options: SolverOptions): Me
   return { patch: (facet) => patch ?? automatic(facet), element, cutsAtContacts: !usesFaces };
 }
 
-const frameOn = (facet: Facet, outline = facet.outline): HemicubeFrame => ({
+const hemicubeFrameOn = (facet: Facet, outline = facet.outline): HemicubeFrame => ({
   eye: eyeOn(facet, outline),
   uAxis: facet.uAxis,
   vAxis: facet.vAxis,
@@ -69,7 +70,7 @@ function patchesOfNodes(nodes: ElementNode[]): Pick<Substructure, 'patches' | 'p
       face: facet.face,
       material: facet.material,
       area,
-      frame: frameOn(facet, outline),
+      hemicubeFrame: hemicubeFrameOn(facet, outline),
     })),
     patchOf: Uint32Array.from(nodes.flatMap((node, patch) => leavesUnder([node]).map(() => patch))),
   };
@@ -83,7 +84,12 @@ function patchesOfFaces(
   return {
     patches: Array.from(faceAreas, (area, face) => {
       const facet = largestFacets.get(face);
-      return { face, material: scene.faceMaterials[face], area, frame: facet && frameOn(facet) };
+      return {
+        face,
+        material: scene.faceMaterials[face],
+        area,
+        hemicubeFrame: facet && hemicubeFrameOn(facet),
+      };
     }),
     patchOf: Uint32Array.from(elements, ({ facet }) => facet.face),
   };
@@ -105,8 +111,7 @@ function meanTints({ room, elements, patches, patchOf }: Omit<Substructure, 'tin
       ['reflectance', openAreas[patch]],
       ['emission', patches[patch].area],
     ] as const) {
-      if (tints.varies(material))
-        tints[color](face, point.a, point.b, point.c, point.weightB, point.weightC, tint);
+      if (tints.varies(material)) tints.at(point, color, tint);
       else tint.fill(1);
       for (let channel = 0; channel < 3; channel++)
         means[color][3 * patch + channel] += (tint[channel] * area) / whole;
@@ -122,7 +127,10 @@ export function* buildSubstructure(
 ): Work<{ mesh: Substructure; sampler: LightSampler }> {
   const { roots, patches } = yield* layOutMesh(room, sizesFor(room, illumination.materials, options));
   const sampler = yield* LightSampler.of(room.scene, illumination);
-  yield* refine(leavesUnder(roots), options.subdivisions ?? DEFAULT_SUBDIVISIONS, sampler);
+  yield* subdividing(
+    'refine',
+    refine(leavesUnder(roots), options.subdivisions ?? DEFAULT_SUBDIVISIONS, sampler),
+  );
   const elements = leavesUnder(roots);
   const mesh = {
     room,

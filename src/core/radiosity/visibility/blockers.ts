@@ -1,6 +1,5 @@
 import type { Bvh } from '../../geometry/bvh.js';
 import { addScaled, distance, dot, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
-import { wholeTriangle } from './light-sources.js';
 import type { Surface } from './surface.js';
 
 /** The triangles as the shadow clipper reads them. Plain data, so that it can be sent to other workers. */
@@ -22,7 +21,7 @@ export function blockersOf(surface: Surface, bvh: Bvh): Blockers | undefined {
   if (surface.count > MOST_TRIANGLES) return undefined;
   const [corners, planes] = [new Float64Array(9 * surface.count), new Float64Array(4 * surface.count)];
   for (let triangle = 0; triangle < surface.count; triangle++) {
-    const points = wholeTriangle(surface, triangle);
+    const points = surface.cornersOf(triangle);
     const sides = points.map((_, corner) => distance(points[(corner + 1) % 3], points[(corner + 2) % 3]));
     const perimeter = sides[0] + sides[1] + sides[2];
     const incenter = scale(

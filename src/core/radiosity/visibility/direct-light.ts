@@ -56,13 +56,13 @@ export class DirectLight {
     const clipper = this.#receiver.rays >= CLIPPED_FROM_RAYS ? this.#clipper : undefined;
     let total = 0;
     for (let index = 0; index < lamps.length; index++) {
-      lamps[index].open(this.#receiver);
-      total += weights[index] * lamps[index].openFactor;
+      lamps[index].chooseCut(this.#receiver);
+      total += weights[index] * lamps[index].unshadowedFactor;
     }
     for (let index = 0; index < lamps.length; index++) {
       const lamp = lamps[index];
-      if (lamp.openFactor === 0) continue;
-      const share = Math.max(LEAST_RAY_SHARE, (weights[index] * lamp.openFactor) / total);
+      if (lamp.unshadowedFactor === 0) continue;
+      const share = Math.max(LEAST_RAY_SHARE, (weights[index] * lamp.unshadowedFactor) / total);
       const rays = Math.ceil(share * this.#receiver.rays);
       channels[at + index] = lamp.visibleFactor(this.#receiver, this.#caster, rays, clipper);
     }

@@ -57,6 +57,7 @@ export interface LampNode {
 const FAR = { whole: 12, part: 3 };
 /** The least length of the mean normal of a group that counts as flat. */
 const FLAT = 0.93;
+/** Of the lamp's area. See `LampNode.isMinor`. */
 const MINOR_SHARE = 1 / 32;
 
 interface Triangle {
@@ -147,6 +148,7 @@ export function buildLampTree(shape: LampShape): { root: LampNode; triangles: La
       areaX: areaVector[0],
       areaY: areaVector[1],
       areaZ: areaVector[2],
+      // The normals' variance, halved for one direction across their mean; an even spread of ±s has s² ÷ 3.
       spread: Math.sqrt(1.5 * Math.max(0, area ** 2 - length(areaVector) ** 2)),
       farSquared: length(areaVector) > FLAT * area ? far * far : Infinity,
       isMinor: area < MINOR_SHARE * lamp.area,

@@ -23,21 +23,22 @@ export class Receiver {
 
 /** A part with less of the light than this is not worth clipping. */
 const CLIPPED_SHARE = 1 / 6;
-/** This share of the rays is cast first, and the rest only if some of those arrive and some do not. */
-const PROBE_SHARE = 1 / 8;
-const LEAST_PROBES = 2;
-/** The corners of a triangle with this share of the light are probed too, since a shadow's edge meets one first. */
+/** This share of the rays is cast first, as a pilot sample, and the rest only if some of those arrive and some do not. */
+const PILOT_SHARE = 1 / 8;
+const LEAST_PILOT_RAYS = 2;
+/** The corners of a triangle with this share of the light get pilot rays too, since a shadow's edge meets one first. */
 const CORNER_SHARE = 1 / 5;
 /** How far from a corner towards the middle. A lamp's very corner may touch a wall. */
 const CORNER_INSET = 0.02;
 /** Less than this is rounding, as for a point in the lamp's own plane. */
 const LEAST_FACTOR = 1e-14;
+/** Steps of these, modulo 1, spread rays evenly across a node and along it, and are independent of each other. */
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 const SILVER = Math.SQRT2 - 1;
 
 export class Lamp {
-  /** The sum of the form factors that `open` last found. */
-  openFactor = 0.5;
+  /** The sum of the form factors to the nodes of the cut, as if nothing stood in the way. */
+  unshadowedFactor = 0.5;
 
   readonly #triangles: LampTriangles;
   readonly #root: LampNode;
@@ -54,30 +55,31 @@ export class Lamp {
     this.#factors = new Float64Array(triangles.weights.length);
   }
 
-  /** Finds the form factor to the lamp as if nothing stood in the way. */
-  open(receiver: Receiver): void {
-    this.#cutSize = this.openFactor = 0;
+  /** Chooses the nodes that stand for the lamp at a receiver, and sets `unshadowedFactor`. */
+  chooseCut(receiver: Receiver): void {
+    this.#cutSize = this.unshadowedFactor = 0;
     this.#descend(this.#root, receiver);
   }
 
-  /** The form factor to what is not in shadow. Call `open` first. */
+  /** The form factor to what is not in shadow. Call `chooseCut` first. */
   visibleFactor(receiver: Receiver, caster: RayCaster, rays: number, clipper?: ShadowClipper): number {
-    const whole = this.openFactor;
+    const whole = this.unshadowedFactor;
     const clipped = clipper ? this.#clipLargeParts(receiver, clipper) : 0;
     if (this.#cutSize === 0) return clipped;
     return (
       clipped +
-      this.openFactor * this.#visibleShare(receiver, caster, Math.ceil((rays * this.openFactor) / whole))
+      this.unshadowedFactor *
+        this.#visibleShare(receiver, caster, Math.ceil((rays * this.unshadowedFactor) / whole))
     );
   }
 
   /** Takes the parts that it could clip out of the cut, and gives the form factor to what is seen of them. */
   #clipLargeParts(receiver: Receiver, clipper: ShadowClipper): number {
     const factors = this.#factors;
-    const least = CLIPPED_SHARE * this.openFactor;
+    const least = CLIPPED_SHARE * this.unshadowedFactor;
     const size = this.#cutSize;
     let clipped = 0;
-    this.#cutSize = this.openFactor = 0;
+    this.#cutSize = this.unshadowedFactor = 0;
     for (let index = 0; index < size; index++) {
       const node = this.#cut[index];
       const factor =
@@ -91,9 +93,9 @@ export class Lamp {
   }
 
   #visibleShare(receiver: Receiver, caster: RayCaster, rays: number): number {
-    const probes = Math.max(LEAST_PROBES, Math.round(PROBE_SHARE * rays));
-    const share = this.#castShadowRays(receiver, caster, probes);
-    if (rays <= probes) return share;
+    const pilotRays = Math.max(LEAST_PILOT_RAYS, Math.round(PILOT_SHARE * rays));
+    const share = this.#castShadowRays(receiver, caster, pilotRays);
+    if (rays <= pilotRays) return share;
     const isUniform = (share === 0 || share === 1) && this.#cornersAre(share === 0, receiver, caster);
     return isUniform ? share : this.#castShadowRays(receiver, caster, rays);
   }
@@ -127,13 +129,13 @@ export class Lamp {
   #addToCut(node: LampNode, factor: number): void {
     this.#cut[this.#cutSize] = node;
     this.#factors[this.#cutSize++] = factor;
-    this.openFactor += factor;
+    this.unshadowedFactor += factor;
   }
 
   /** Deals rays out to the nodes of the cut in proportion to their form factors. */
   #castShadowRays(receiver: Receiver, caster: RayCaster, rays: number): number {
     const factors = this.#factors;
-    const spacing = this.openFactor / rays;
+    const spacing = this.unshadowedFactor / rays;
     let cast = 0;
     let arrived = 0;
     for (let index = 0, ray = 0, before = 0; index < this.#cutSize; before += factors[index++]) {
@@ -144,6 +146,7 @@ export class Lamp {
           factors[index] < spacing
             ? (ray * SILVER + receiver.shift) % 1
             : ((ray + receiver.shift) * spacing - before) / factors[index];
+        // The shift is multiplied so that it moves the point differently in the two directions.
         const kernel = this.#aim(node, along, (ray * GOLDEN + 7 * receiver.shift) % 1, receiver);
         const weight = (kernel * node.area) / factors[index];
         cast += weight;
@@ -157,7 +160,7 @@ export class Lamp {
   #cornersAre(hidden: boolean, receiver: Receiver, caster: RayCaster): boolean {
     for (let index = 0; index < this.#cutSize; index++) {
       const { start, end } = this.#cut[index];
-      if (end - start > 2 || this.#factors[index] < CORNER_SHARE * this.openFactor) continue;
+      if (end - start > 2 || this.#factors[index] < CORNER_SHARE * this.unshadowedFactor) continue;
       for (let triangle = start; triangle < end; triangle++) {
         for (let corner = 0; corner < 3; corner++) {
           const weightB = corner === 1 ? 1 - 2 * CORNER_INSET : CORNER_INSET;
@@ -175,7 +178,7 @@ export class Lamp {
     return caster.isBlocked(x, y, z, offset[0], offset[1], offset[2], 1);
   }
 
-  /** Maps the unit square evenly onto a node's triangles. */
+  /** Maps the unit square evenly onto a node's triangles, and aims at that point. */
   #aim({ start, end, area }: LampNode, along: number, across: number, receiver: Receiver): number {
     const { areasBefore } = this.#triangles;
     const wanted = areasBefore[start] + along * area;

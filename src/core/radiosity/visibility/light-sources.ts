@@ -14,7 +14,7 @@ export interface Illumination {
   lights: Light[];
 }
 
-/** Plain data, in the room's own frame. */
+/** Plain data, in the room's coordinates. */
 export interface LightSources {
   /** `tint` is the mean colour of the emission texture. */
   lamps: (LampShape & { material: number; tint: Rgb })[];
@@ -25,7 +25,7 @@ export interface LightSources {
   sharp: number[];
 }
 
-/** Weaker or further emitters give off their light as bright patches do. */
+/** Emitters beyond these, the weakest first, give off their light as bright patches do. */
 const MAX_LAMPS = 16;
 const MAX_TRIANGLES = 20_000;
 /** So does one with this share of the room's area, since few rays can miss it. */
@@ -44,9 +44,6 @@ const TINT_POINTS = [
 
 /** The triangles that emit for one of the surface's: three corners each. */
 export type PartsOf = (triangle: number) => Vec3[][];
-
-export const wholeTriangle = ({ points, triangles }: Surface, triangle: number): Vec3[] =>
-  [0, 1, 2].map((corner) => vectorAt(points.xyz, triangles[3 * triangle + corner]));
 
 function meanTint(surface: Surface, triangle: number, [a, b, c]: Vec3[]): Rgb {
   if (!surface.isTinted(triangle)) return [1, 1, 1];
@@ -87,7 +84,7 @@ function lampOf(
 export function findLightSources(
   surface: Surface,
   { materials, lights }: Illumination,
-  partsOf: PartsOf = (triangle) => [wholeTriangle(surface, triangle)],
+  partsOf: PartsOf = (triangle) => [surface.cornersOf(triangle)],
 ): LightSources {
   const emitters = materials.map((_, material) => ({ material, triangles: [] as number[], area: 0 }));
   const isEmitting = materials.map(emits);

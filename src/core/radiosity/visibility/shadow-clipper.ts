@@ -4,7 +4,7 @@ import { boundsOffset, firstChild, firstSlot, primitiveCount } from '../../geome
 import type { Blockers } from './blockers.js';
 import type { Receiver } from './lamp.js';
 import { WELD } from './tolerances.js';
-import { clipPolygon, Fragment, lambertFactor, POLYGON_ROOM, seenFrom } from './view-factor.js';
+import { clipPolygon, Fragment, lambertFactor, POLYGON_CAPACITY, seenFrom } from './view-factor.js';
 
 export const TOO_INTRICATE = -1;
 
@@ -52,7 +52,7 @@ export class ShadowClipper {
   #count = 0;
   readonly #insides = [new Fragment(), new Fragment()];
   /** The planes of the pyramid from the receiver to the lamp, facing inwards, and its box. */
-  readonly #pyramid = new Float64Array((4 * POLYGON_ROOM) / 3 + 4);
+  readonly #pyramid = new Float64Array((4 * POLYGON_CAPACITY) / 3 + 4);
   #pyramidSize = 0;
   readonly #box = new Float64Array(6);
   /** The planes of the blocker's shadow, facing inwards. */
@@ -172,7 +172,7 @@ export class ShadowClipper {
       for (let plane = 0; plane < shadow.length && !isClear; plane += 4)
         isClear = isBelow(fragment, shadow, plane);
       if (isClear) continue;
-      if (fragment.size + 3 * SHADOW_PLANES > POLYGON_ROOM || this.#count > MOST_FRAGMENTS) return false;
+      if (fragment.size + 3 * SHADOW_PLANES > POLYGON_CAPACITY || this.#count > MOST_FRAGMENTS) return false;
       const countBefore = this.#count;
       let rest = fragment;
       for (let plane = 0; plane < shadow.length && rest.size > 0; plane += 4) {

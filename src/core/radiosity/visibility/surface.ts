@@ -1,20 +1,16 @@
 // A scene made fit for casting rays at: one-sided triangles with welded corners, in a room whose diagonal is 1.
-import { FigureError } from '../../errors.js';
-import { boxCenter, emptyBox, growBox, type Box } from '../../geometry/bounds.js';
-import { distance, type Vec3 } from '../../geometry/vector.js';
-import { inSlices } from '../../slices.js';
+import type { Bvh } from '../../geometry/bvh.js';
+import { RayCaster } from '../../geometry/ray-caster.js';
+import { binaryTriangleBvh, packTriangleBvh } from '../../geometry/triangle-bvh.js';
+import { vectorAt, type Vec3 } from '../../geometry/vector.js';
+import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
-import { checkSceneSize, Side, type Scene } from '../scene/scene.js';
+import { noAreaError, roomCoordinatesOf, type RoomCoordinates } from '../scene/room-coordinates.js';
+import { isExteriorFace, type Scene } from '../scene/scene.js';
 import { Tints } from '../scene/tints.js';
-import { isGlassFace, litTriangles } from '../scene/triangles.js';
+import { litTriangles } from '../scene/triangles.js';
 import { PointSet } from './point-set.js';
 import { WELD } from './tolerances.js';
-
-/** A point of the room is origin + size · point in the scene's own coordinates. */
-export interface RoomFrame {
-  origin: Vec3;
-  size: number;
-}
 
 /** A triangle thinner than this has no normal to speak of, and blocks no ray. */
 const LEAST_HEIGHT = 2e-7;
@@ -22,44 +18,9 @@ const LEAST_HEIGHT = 2e-7;
 const SPARE_POINTS = 1 << 15;
 const TRIANGLES_PER_STEP = 1 << 13;
 
-export const isExteriorFace = ({ sides }: Scene, face: number): boolean =>
-  sides !== undefined && (sides[face] & Side.EXTERIOR) !== 0;
+const step = stepsOf('build', { bvh: 5, pack: 2 });
 
-export const noAreaError = ({ name }: Scene): FigureError =>
-  new FigureError('geometry', `${name} has no face with any area. Export it with its faces.`);
-
-export const skippedFacesWarnings = (scene: Scene, faceAreas: Float64Array): string[] => {
-  const skipped = faceAreas.filter((area, face) => area === 0 && !isGlassFace(scene, face)).length;
-  return skipped > 0 ? [`Faces without area were skipped: ${skipped}.`] : [];
-};
-
-function boundsOfFaces(
-  { positions, faces: { corners, ends } }: Scene,
-  counts: (face: number) => boolean,
-): Box {
-  const box = emptyBox();
-  for (let face = 0, start = 0; face < ends.length; start = ends[face++])
-    for (let corner = start; corner < ends[face] && counts(face); corner++)
-      growBox(box, positions, corners[corner]);
-  return box;
-}
-
-/** The outside is left out, since a backdrop may be many times the room's size. Throws for a scene past the limits. */
-export function frameOf(scene: Scene): RoomFrame {
-  checkSceneSize(scene.name, scene.faces.ends.length, scene.faces.corners.length);
-  const inside = boundsOfFaces(scene, (face) => !isExteriorFace(scene, face));
-  const bounds = inside.min[0] < Infinity ? inside : boundsOfFaces(scene, () => true);
-  const size = distance(bounds.min, bounds.max);
-  if (scene.faces.ends.length === 0 || size === 0) throw noAreaError(scene);
-  // The picture is drawn in single precision.
-  if (size > 1e-15 && size < 1e15) return { origin: boxCenter(bounds), size };
-  throw new FigureError(
-    'limit',
-    `${scene.name} is ${size} units across. Scale it to between 1e-15 and 1e15.`,
-  );
-}
-
-export class Surface implements RoomFrame {
+export class Surface implements RoomCoordinates {
   readonly origin: Vec3;
   readonly size: number;
   /** A mesh goes on adding to them. */
@@ -82,7 +43,7 @@ export class Surface implements RoomFrame {
 
   private constructor(
     readonly scene: Scene,
-    { origin, size }: RoomFrame,
+    { origin, size }: RoomCoordinates,
     points: PointSet,
   ) {
     [this.origin, this.size, this.points] = [origin, size, points];
@@ -91,8 +52,12 @@ export class Surface implements RoomFrame {
   }
 
   static *of(scene: Scene): Work<Surface> {
-    const frame = frameOf(scene);
-    const surface = new Surface(scene, frame, new PointSet(scene.positions.length / 3 + SPARE_POINTS, WELD));
+    const coordinates = roomCoordinatesOf(scene);
+    const surface = new Surface(
+      scene,
+      coordinates,
+      new PointSet(scene.positions.length / 3 + SPARE_POINTS, WELD),
+    );
     yield* surface.#addTriangles();
     if (surface.count === 0) throw noAreaError(scene);
     return surface;
@@ -102,6 +67,20 @@ export class Surface implements RoomFrame {
   withOwnPoints(): Surface {
     const points = this.points.copy();
     return Object.assign(new Surface(this.scene, this, points), this, { points });
+  }
+
+  /** The binary hierarchy serves searches by box, and the caster has its own, wider one. */
+  *buildCaster(): Work<{ bvh: Bvh; caster: RayCaster }> {
+    const { points, triangles } = this;
+    const bvh = yield* step('bvh', binaryTriangleBvh(points.xyz, triangles));
+    return {
+      bvh,
+      caster: new RayCaster(yield* step('pack', packTriangleBvh(bvh, points.xyz, triangles, 1))),
+    };
+  }
+
+  cornersOf(triangle: number): Vec3[] {
+    return [0, 1, 2].map((corner) => vectorAt(this.points.xyz, this.triangles[3 * triangle + corner]));
   }
 
   materialOf(triangle: number): number {

@@ -2,11 +2,11 @@
 import type { Receiver } from './lamp.js';
 
 /** Room for a polygon that has been clipped many times, in numbers. */
-export const POLYGON_ROOM = 3 * 24;
+export const POLYGON_CAPACITY = 3 * 24;
 
 /** A convex polygon: packed xyz, relative to the receiver. */
 export class Fragment {
-  readonly corners = new Float64Array(POLYGON_ROOM);
+  readonly corners = new Float64Array(POLYGON_CAPACITY);
   size = 0;
 }
 

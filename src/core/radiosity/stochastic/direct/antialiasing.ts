@@ -25,8 +25,8 @@ interface Smoothed {
 }
 
 /**
- * `atVertices` are the packed channels of the vertices, and those that are `sharp` are changed. `vertexAreas` is the area that each stands
- * for; the part that is not in an element with an edge keeps the vertex's own light.
+ * `atVertices` are the packed channels of the vertices, and those that are `sharp` are changed. `vertexAreas` is the
+ * area that each stands for; the part that is not in an element with an edge keeps the vertex's own light.
  */
 export function* antialias(
   { mesh, surface }: Room,

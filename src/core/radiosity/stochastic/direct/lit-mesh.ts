@@ -1,14 +1,14 @@
 // The mesh that is drawn, with the direct light at its vertices, and its means over elements and patches.
 import { vectorAt, type Vec3 } from '../../../geometry/vector.js';
 import { NumberList } from '../../../formats/number-list.js';
-import { inSlices, stepsOf } from '../../../slices.js';
+import { forEachInSlices, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';
+import { withTriangles } from '../../display/element-triangles.js';
 import { channelSum, type Material } from '../../scene/scene.js';
-import { withTriangles, type RoomMesh } from '../../solution.js';
+import type { RoomMesh } from '../../solution.js';
 import {
   findLightSources,
   skyRadiance,
-  wholeTriangle,
   type Illumination,
   type LightSources,
 } from '../../visibility/light-sources.js';
@@ -16,7 +16,8 @@ import { locatorOf, type Locator } from '../mesh/locator.js';
 import type { Room } from '../room.js';
 import { antialias } from './antialiasing.js';
 import { LightSamples } from './light-samples.js';
-import { cornerWeights, Subdivision } from './subdivision.js';
+import { meansOver, NO_SAMPLE, type ElementList } from './means.js';
+import { Subdivision } from './subdivision.js';
 import { Vertices } from './vertices.js';
 
 export interface LitMesh {
@@ -24,7 +25,7 @@ export interface LitMesh {
   mesh: RoomMesh;
   /** The packed channels of the direct light. */
   channels: Record<'vertices' | 'elements' | 'patches', Float32Array>;
-  /** In the room's own frame. */
+  /** In the room's coordinates. */
   vertices: { patches: Int32Array; normals: Float32Array; positions: Float32Array };
   elements: { nodes: Uint32Array; triangles: Uint32Array; centers: Float32Array; areas: Float32Array };
   locator: Locator;
@@ -32,7 +33,8 @@ export interface LitMesh {
 
 /** Enough for a first look. */
 const PREVIEW_RAYS = 2;
-const NO_SAMPLE = -1;
+/** Of its element's area. A fan has triangles without area wherever a neighbour has put a corner on an edge. */
+const LEAST_PART = 1e-3;
 
 const step = stepsOf('subdivide', { refine: 12, list: 2, triangles: 1, sample: 4, means: 1, edges: 1 });
 
@@ -45,40 +47,34 @@ function emittingParts(
   const isWhole =
     !coveringFaces.has(surface.faces[triangle]) &&
     materials[surface.materialOf(triangle)].emissionTexture === undefined;
-  if (isWhole) return [wholeTriangle(surface, triangle)];
+  if (isWhole) return [surface.cornersOf(triangle)];
   return mesh.collectLeaves(triangle).flatMap((element) => {
     const ring = mesh.ring.slice(0, mesh.readRing(element));
     return ring
       .slice(2)
       .map((point, index) => [ring[0], ring[index + 1], point])
-      .filter(([a, b, c]) => surface.points.areaOf(a, b, c) > 1e-3 * mesh.areas[element])
+      .filter(([a, b, c]) => surface.points.areaOf(a, b, c) > LEAST_PART * mesh.areas[element])
       .map((points) => points.map((point) => vectorAt(surface.points.xyz, point)));
   });
 }
 
 /** The elements patch by patch, with their rings of vertices. The hidden come last, to borrow the others' vertices. */
-function* listElements(
-  { mesh, patches, isHidden }: Room,
-  vertices: Vertices,
-): Work<Record<'nodes' | 'patches' | 'corners' | 'ends', Uint32Array>> {
+function* listElements({ mesh, patches, isHidden }: Room, vertices: Vertices): Work<ElementList> {
   const [nodes, owners, corners, ends] = [0, 1, 2, 3].map(() => new NumberList(Uint32Array));
-  const listSome = (start: number, end: number): void => {
-    for (let turn = start; turn < end; turn++) {
-      const patch = turn % patches.count;
-      if (isHidden[patch] !== Number(turn >= patches.count)) continue;
-      const leaves: number[] = [];
-      for (let at = patches.elementStarts[patch]; at < patches.elementStarts[patch + 1]; at++)
-        mesh.collectLeaves(patches.elements[at], leaves);
-      for (const leaf of leaves) {
-        const size = vertices.readRing(leaf, patch);
-        for (let corner = 0; corner < size; corner++) corners.push(vertices.ring[corner]);
-        ends.push(corners.length);
-        nodes.push(leaf);
-        owners.push(patch);
-      }
+  const all = [...isHidden.keys()];
+  const order = [...all.filter((patch) => !isHidden[patch]), ...all.filter((patch) => isHidden[patch])];
+  yield* forEachInSlices('subdivide', order, 256, (patch) => {
+    const leaves: number[] = [];
+    for (let at = patches.elementStarts[patch]; at < patches.elementStarts[patch + 1]; at++)
+      mesh.collectLeaves(patches.elements[at], leaves);
+    for (const leaf of leaves) {
+      const size = vertices.readRing(leaf, patch);
+      for (let corner = 0; corner < size; corner++) corners.push(vertices.ring[corner]);
+      ends.push(corners.length);
+      nodes.push(leaf);
+      owners.push(patch);
     }
-  };
-  yield* inSlices('subdivide', 2 * patches.count, listSome, 256);
+  });
   return {
     nodes: nodes.toArray(),
     patches: owners.toArray(),
@@ -101,7 +97,7 @@ function pick(
 
 /** A `preview` divides no element, and casts few rays. */
 export function* lightMesh(room: Room, illumination: Illumination, isPreview: boolean): Work<LitMesh> {
-  const { mesh, surface, patches, sharing, isHidden } = room;
+  const { mesh, surface, sharing, isHidden } = room;
   room.resetMesh();
   const sources = findLightSources(surface, illumination, (triangle) =>
     emittingParts(room, illumination.materials, triangle),
@@ -140,44 +136,15 @@ export function* lightMesh(room: Room, illumination: Illumination, isPreview: bo
   );
   yield* step('sample', light.take());
 
-  const channels = {
-    vertices: pick(light.channels, vertices.samples.subarray(0, vertices.count), channelCount),
-    elements: new Float32Array(channelCount * list.nodes.length),
-    patches: new Float32Array(channelCount * patches.count),
-  };
-  const weights: number[] = [];
-  const vertexAreas = new Float32Array(vertices.count);
-  const averageSome = (start: number, end: number): void => {
-    for (let element = start; element < end; element++) {
-      const [node, patch] = [list.nodes[element], list.patches[element]];
-      const size = mesh.readRing(node);
-      const first = list.ends[element] - size;
-      cornerWeights(room, node, size, weights);
-      for (let corner = 0; corner < size; corner++)
-        vertexAreas[list.corners[first + corner]] += mesh.areas[node] / size;
-      // As with Simpson's rule, these shares are exact for quadratics on triangles and rectangles.
-      const ofCorners = centers[node] === NO_SAMPLE ? 1 : isHidden[patch] ? 0 : size === 3 ? 1 / 4 : 1 / 3;
-      for (let channel = 0; channel < channelCount; channel++) {
-        let mean =
-          ofCorners < 1 ? (1 - ofCorners) * light.channels[channelCount * centers[node] + channel] : 0;
-        for (let corner = 0; corner < size; corner++)
-          mean +=
-            ofCorners *
-            weights[corner] *
-            channels.vertices[channelCount * list.corners[first + corner] + channel];
-        channels.elements[channelCount * element + channel] = mean;
-        channels.patches[channelCount * patch + channel] += (mean * mesh.areas[node]) / patches.areas[patch];
-      }
-    }
-  };
-  yield* step('means', inSlices('subdivide', list.nodes.length, averageSome, 1 << 14));
+  const atVertices = pick(light.channels, vertices.samples.subarray(0, vertices.count), channelCount);
+  const means = yield* step('means', meansOver(room, list, { light, atVertices, centers }, vertices.count));
   const { sharp } = sources;
   const edges = subdivision.candidates.filter(({ hasEdge }) => hasEdge && sharp.length > 0);
-  yield* step('edges', antialias(room, { light, vertices, edges, sharp }, channels.vertices, vertexAreas));
+  yield* step('edges', antialias(room, { light, vertices, edges, sharp }, atVertices, means.vertexAreas));
 
   return {
     sources,
-    channels,
+    channels: { vertices: atVertices, elements: means.elements, patches: means.patches },
     vertices: { patches: vertices.patches.subarray(0, vertices.count), normals: vertices.normals, positions },
     locator,
     elements: {

@@ -1,18 +1,17 @@
 // The vertices of the picture, and the samples of direct light at them and at the centres of elements. Corners at
 // one point share a vertex unless a crease or a wall parts them.
 import { resized } from '../../../resized.js';
+import { NARROW, PARALLEL, SLIGHT_FOLD } from '../../visibility/thresholds.js';
 import { CORNER_INSET, RAY_OFFSET } from '../../visibility/tolerances.js';
-import { NARROW, SLIGHT_FOLD } from '../mesh/shading-normals.js';
+import { randomFor } from '../sequences.js';
+import * as Stream from '../streams.js';
 import { areNeighbors } from '../smoothing/neighbors.js';
-import { randomFor } from '../patch-rays.js';
 import type { Room } from '../room.js';
 import type { LightSamples } from './light-samples.js';
 
 const NONE = -1;
 /** A corner is sampled at least this share of the way to its element's centre. */
 const INSET_SHARE = 0.01;
-/** The cosine of a tilt that rounding could not explain. */
-const FLAT = 0.9999;
 /** What is hidden or outside needs no smooth penumbrae. */
 const ROUGH_RAYS = 8;
 /**
@@ -62,14 +61,15 @@ export class Vertices {
     const { centers, triangles } = this.#room.mesh;
     this.#moveTo(triangles[element], centers, 3 * element);
     this.#raise(triangles[element]);
-    return this.#light.request(this.#place, this.#raysFor(patch), randomFor(element, 10));
+    return this.#light.request(this.#place, this.#raysFor(patch), randomFor(element, Stream.CENTER_SHIFT));
   }
 
+  /** The same at any point of it. */
   sampleInside(element: number, point: Float64Array, rays: number): number {
     const triangle = this.#room.mesh.triangles[element];
     this.#moveTo(triangle, point, 0);
     this.#raise(triangle);
-    return this.#light.request(this.#place, rays, randomFor(this.#light.count, 11));
+    return this.#light.request(this.#place, rays, randomFor(this.#light.count, Stream.INSIDE_SHIFT));
   }
 
   #vertexAt(point: number, element: number, patch: number): number {
@@ -116,7 +116,7 @@ export class Vertices {
   }
 
   #isOnSmallCurve(triangle: number): boolean {
-    return this.#tilt(triangle) < FLAT && this.#room.surface.width(triangle) < NARROW;
+    return this.#tilt(triangle) < PARALLEL && this.#room.surface.width(triangle) < NARROW;
   }
 
   #raysFor(patch: number): number {

@@ -2,19 +2,13 @@
 // and are in sight of each other. So the number of patches follows the room's surface, and not its triangles.
 // Patches are split where other surfaces are near, since that is where indirect light changes quickly.
 import type { RayCaster } from '../../../geometry/ray-caster.js';
-import { forEachInSlices, inSlices, stepsOf } from '../../../slices.js';
+import { forEachInSlices, inSlices, openEnded, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import { RAY_OFFSET } from '../../visibility/tolerances.js';
-import {
-  fractionOf,
-  GOLDEN,
-  PATCH_SAMPLES_SIZE,
-  PatchRays,
-  randomFor,
-  SAMPLE_SIZE,
-  SAMPLES,
-} from '../patch-rays.js';
+import { PATCH_SAMPLES_SIZE, PatchRays, SAMPLE_SIZE, SAMPLES } from '../patch-rays.js';
 import type { Budget } from '../quality.js';
+import { goldenSequence, randomFor } from '../sequences.js';
+import * as Stream from '../streams.js';
 import type { BaseMesh } from './base-mesh.js';
 import { scatterSamples } from './scatter.js';
 import { areInSight } from './sight-line.js';
@@ -28,7 +22,7 @@ export interface Cluster {
   importance: number;
 }
 
-/** The cosine of the greatest angle between an element and the first of its patch. */
+/** The cosine of the greatest angle between an element and the first of its patch: about 40°. */
 const ALIGNED = 0.77;
 /** In a heap of small things, further elements join the patch of their cell that faces most their way. */
 const MOST_IN_CELL = 14;
@@ -40,9 +34,16 @@ const LEAST_AREA = 1e-20;
 export const THIN_GAP = 0.0016;
 /** Even in the open, light changes as if there were surfaces at this share of the diagonal. */
 const OPEN_DISTANCE = 0.5;
+/** A cluster's error counts in full if one in so many of its rays gets out of such a gap, and for less with fewer. */
+const RAYS_PER_OPEN_RAY = 3;
 /** The outside of a room is seldom looked at. */
 const EXTERIOR_IMPORTANCE = 0.05;
-/** In a room with few faces each is a thing of its own, however small, and its mean must be right too. */
+/** A backdrop may be far larger than the room, so no element outside counts as more than this share of its area. */
+const LARGEST_EXTERIOR = 1e-3;
+/**
+ * In a room with few faces each is a thing of its own, however small, and its mean must be right too. So a face counts
+ * for an equal share of the picture, but for no more than one in `least`. Past `most` faces, that share fades.
+ */
 const FEW_FACES = { least: 30, most: 200 };
 /** Each round splits the patches with the greatest errors, and these shares of the budget are spent by its end. */
 const ROUNDS = [0.45, 0.7, 0.88, 1];
@@ -84,7 +85,7 @@ class Clusterer {
     cluster.elements.push(element);
     cluster.area += area;
     cluster.importance += surface.isExterior(triangle)
-      ? (EXTERIOR_IMPORTANCE * Math.min(area, 1e-3 * roomArea)) / roomArea
+      ? (EXTERIOR_IMPORTANCE * Math.min(area, LARGEST_EXTERIOR * roomArea)) / roomArea
       : area * perArea;
   }
 
@@ -107,20 +108,23 @@ class Clusterer {
     const { mesh, grid } = this.#base;
     if (grid.cellSize(cluster.level) <= SMALLEST) return 0;
     const rays = this.#rays;
-    const seed = cluster.elements[0];
+    const shift = randomFor(cluster.elements[0], Stream.ERROR_ACROSS);
     scatterSamples(mesh, cluster.elements, cluster.area, this.#samples, 0);
     const size = spreadOf(this.#samples);
-    rays.standOn(this.#samples, 0);
+    rays.startFrom(this.#samples, 0);
     let inverseDistances = SAMPLES / OPEN_DISTANCE;
     let open = 0;
     for (let ray = 0; ray < SAMPLES; ray++) {
-      rays.cast(7 * ray, (ray + 0.5) / SAMPLES, fractionOf(ray * GOLDEN + randomFor(seed, 0)));
+      // Steps of 7 visit all 16 samples, in another order than that of the directions.
+      rays.cast(7 * ray, (ray + 0.5) / SAMPLES, goldenSequence(ray, shift));
       const { distance, isBack } = rays.caster;
       if (!isBack && distance * rays.cosine > THIN_GAP) open++;
       inverseDistances += 1 / Math.max(distance, size / 2);
     }
     return size > SMALLEST
-      ? cluster.importance * Math.min(1, (3 * open) / SAMPLES) * ((size * inverseDistances) / SAMPLES) ** 2
+      ? cluster.importance *
+          Math.min(1, (RAYS_PER_OPEN_RAY * open) / SAMPLES) *
+          ((size * inverseDistances) / SAMPLES) ** 2
       : 0;
   }
 
@@ -168,6 +172,7 @@ function spreadOf(samples: Float32Array): number {
     }
     variance += squares / SAMPLES - (sum / SAMPLES) ** 2;
   }
+  // A square of side s has the variance s² ÷ 12 along each of its two axes.
   return Math.sqrt(6 * Math.max(0, variance));
 }
 
@@ -183,24 +188,28 @@ function* firstClusters({ mesh, exteriorLevel }: BaseMesh, clusterer: Clusterer)
   return [...cells.values()].flat();
 }
 
-function* splitWorst(first: Cluster[], clusterer: Clusterer, budget: number): Work<Cluster[]> {
+function* splitWorst(
+  first: Cluster[],
+  clusterer: Clusterer,
+  budget: number,
+): Generator<unknown, Cluster[], void> {
   let clusters = first;
   const errors = new Map<Cluster, number>();
   // An intricate room may have spent the budget on its small parts, and its walls still need their share.
   const added = Math.max(budget - first.length, budget / 2);
   for (const share of ROUNDS) {
     const unmeasured = clusters.filter((cluster) => !errors.has(cluster));
-    const measuring = forEachInSlices('mesh', unmeasured, 256, (cluster) =>
+    yield* forEachInSlices('mesh', unmeasured, 256, (cluster) =>
       errors.set(cluster, clusterer.errorOf(cluster)),
     );
-    while (!measuring.next().done)
-      yield { phase: 'mesh', fraction: (clusters.length - first.length) / added };
+    const worstFirst = clusters.toSorted((a, b) => errors.get(b)! - errors.get(a)!);
     const parts = new Map<Cluster, Cluster[]>();
     let count = clusters.length;
-    for (const cluster of clusters.toSorted((a, b) => errors.get(b)! - errors.get(a)!)) {
+    for (const cluster of worstFirst) {
       if (count >= first.length + share * added || errors.get(cluster) === 0) break;
-      count += parts.set(cluster, clusterer.split(cluster)).get(cluster)!.length - 1;
-      if (parts.size % 64 === 0) yield { phase: 'mesh', fraction: (count - first.length) / added };
+      parts.set(cluster, clusterer.split(cluster));
+      count += parts.get(cluster)!.length - 1;
+      yield;
     }
     clusters = clusters.flatMap((cluster) => parts.get(cluster) ?? cluster);
   }
@@ -215,5 +224,6 @@ export function* clusterElements(
 ): Work<Cluster[]> {
   const clusterer = new Clusterer(base, caster, testsSight);
   const first = yield* step('group', firstClusters(base, clusterer));
-  return patches === 0 ? first : yield* step('split', splitWorst(first, clusterer, patches));
+  if (patches === 0) return first;
+  return yield* step('split', openEnded('mesh', patches / 10, splitWorst(first, clusterer, patches)));
 }

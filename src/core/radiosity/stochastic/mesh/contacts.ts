@@ -14,23 +14,18 @@ import {
   type Vec3,
 } from '../../../geometry/vector.js';
 import { emits } from '../../scene/scene.js';
-import { wholeTriangle } from '../../visibility/light-sources.js';
 import type { Surface } from '../../visibility/surface.js';
+import { hoverOver, PARALLEL, shortestHovering } from '../../visibility/thresholds.js';
 import { COPLANAR } from '../../visibility/tolerances.js';
 import { LEAF, type ElementMesh, type Plane } from './element-mesh.js';
 import type { Grid } from './grid.js';
 
 type Segment = [Vec3, Vec3];
 
-/** An edge that hovers lower than this, as a ceiling lamp's does, is as good as standing. */
-const HOVER = 0.005;
-/** Only if it is this many times as long as it is high, which leaves out the edges of curved things. */
-const HOVERING_LENGTH = 6;
 /** Shorter contacts would shatter the floor under anything round. Patches are kept apart there by rays instead. */
 const SHORTEST = 0.002;
 /** A cut runs right across its element, so more segments than this are first parted by the grid. */
 const MOST_SEGMENTS = 6;
-const PARALLEL = 0.9999;
 
 const heightOver = (plane: Plane, point: Vec3): number =>
   plane[0] * point[0] + plane[1] * point[1] + plane[2] * point[2] - plane[3];
@@ -63,7 +58,7 @@ function footprints(corners: Vec3[], heights: number[], hover: number): Segment[
       crossings.push(lerp(...edge, Math.min(1, Math.max(0, start / (start - end)))));
     const higher = Math.max(start, end);
     const hovers = higher > COPLANAR && higher <= hover && Math.min(start, end) > -COPLANAR;
-    if (hovers && distance(...edge) > Math.max(HOVER, HOVERING_LENGTH * higher)) marks.push(edge);
+    if (hovers && distance(...edge) > shortestHovering(higher)) marks.push(edge);
   });
   if (crossings.length === 2 && distance(crossings[0], crossings[1]) > SHORTEST)
     marks.push(crossings as Segment);
@@ -96,8 +91,8 @@ export class Contacts {
     const { marks, covers } = this.#find(triangle);
     if (marks.length + covers.length === 0) return;
     const normal = vectorAt(surface.normals, triangle);
-    const coverEdges = covers.map((cover) => edgesOf(wholeTriangle(surface, cover)));
-    const borders = edgesOf(wholeTriangle(surface, triangle)).map((edge) => planeThrough(edge, normal));
+    const coverEdges = covers.map((cover) => edgesOf(surface.cornersOf(cover)));
+    const borders = edgesOf(surface.cornersOf(triangle)).map((edge) => planeThrough(edge, normal));
     const segments = [...coverEdges.flat(), ...marks]
       .sort((a, b) => distance(...b) - distance(...a))
       .flatMap((whole) => {
@@ -126,7 +121,7 @@ export class Contacts {
     const normal = vectorAt(surface.normals, triangle);
     const [a, b, c] = normal;
     const offset = dot(normal, vectorAt(points.xyz, triangles[3 * triangle]));
-    const hover = Math.max(COPLANAR, Math.min(HOVER, surface.width(triangle) / 10));
+    const hover = Math.max(COPLANAR, hoverOver(surface.width(triangle)));
     this.#mesh.measureBox(triangle);
     const box = this.#mesh.box.map((side, at) => side + (at < 3 ? -hover : hover));
     const reachesPlane = (bounds: Float32Array, at: number): boolean => {
@@ -160,7 +155,7 @@ export class Contacts {
         if (isInPlane && this.#liesOnTop(other, triangle) && this.#overlap(triangle, other))
           covers.push(other);
       } else if (shared < 2 && surface.longestEdge(other) > SHORTEST) {
-        marks.push(...footprints(wholeTriangle(surface, other), heights, hover));
+        marks.push(...footprints(surface.cornersOf(other), heights, hover));
       }
     };
     forEachNear(this.#bvh, box, visit, reachesPlane);

@@ -1,5 +1,7 @@
 import { RAY_OFFSET } from '../../visibility/tolerances.js';
-import { fractionOf, GOLDEN, randomFor, SAMPLE_SIZE, SAMPLES } from '../patch-rays.js';
+import { SAMPLE_SIZE, SAMPLES } from '../patch-rays.js';
+import { goldenSequence, randomFor } from '../sequences.js';
+import * as Stream from '../streams.js';
 import type { ElementMesh } from './element-mesh.js';
 
 /**
@@ -17,7 +19,7 @@ export function scatterSamples(
   const { ring } = mesh;
   const { points, normals } = mesh.surface;
   const { xyz } = points;
-  const shift = randomFor(elements[0], 1);
+  const shift = randomFor(elements[0], Stream.SAMPLE_SHIFT);
   let index = 0;
   let before = 0;
   for (let sample = 0, at = start; sample < SAMPLES; sample++, at += SAMPLE_SIZE) {
@@ -31,10 +33,11 @@ export function scatterSamples(
     let part = points.areaOf(ring[0], ring[1], ring[2]);
     while (left > part && corner < size - 1) {
       left -= part;
-      part = points.areaOf(ring[0], ring[corner], ring[++corner]);
+      corner++;
+      part = points.areaOf(ring[0], ring[corner - 1], ring[corner]);
     }
     const across = part > left ? left / part : 0.5;
-    const outwards = Math.sqrt(fractionOf(sample * GOLDEN + shift));
+    const outwards = Math.sqrt(goldenSequence(sample, shift));
     const triangle = mesh.triangles[elements[index]];
     for (let axis = 0; axis < 3; axis++) {
       const hub = xyz[3 * ring[0] + axis];

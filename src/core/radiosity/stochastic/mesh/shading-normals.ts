@@ -1,15 +1,9 @@
 // The normals with which the corners of triangles are lit, so that curved things look smooth.
-import { toRadians } from '../../../geometry/vector.js';
 import { inSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import type { Surface } from '../../visibility/surface.js';
+import { GENTLE_FOLD, NARROW, SLIGHT_FOLD } from '../../visibility/thresholds.js';
 
-/** A fold this slight, as in a bent quad, is no fold. */
-export const SLIGHT_FOLD = Math.cos(toRadians(3));
-/** Where the file gives no normals, one this gentle between narrow triangles stands for a curved surface. */
-const GENTLE_FOLD = Math.cos(toRadians(37));
-/** As a share of the diagonal. */
-export const NARROW = 0.02;
 /** A normal with a smaller cosine to its triangle's all but lies in that triangle's plane. */
 const LEAST_COSINE = 0.2;
 /** At the pole of a sphere hundreds meet, and this many of them say as much. */

@@ -1,18 +1,14 @@
 // Where one facet stands on another, the light on that other jumps: from a room to the next, or from the open floor
 // to the dark under a box. Elements are cut along these lines, and never share light across them.
 import { dot, lerp, type Vec3 } from '../../../geometry/vector.js';
+import { hoverOver, shortestHovering } from '../../visibility/thresholds.js';
 import { cornersOn, facetWidth, flatten, type Facet } from './facets.js';
 import { segmentLength, touchesPolygon, type Segment } from './polygon.js';
 import type { Room } from './room.js';
 import { SNAP, WELD } from './tolerances.js';
 
-/** An edge that hovers lower than this, as a ceiling lamp's does, is as good as standing. */
-const HOVER = 0.005;
-/** Only if it is this many times as long as it is high, which leaves out the edges of curved things. */
-const HOVERING_LENGTH = 6;
-
 /** The cosine of the greatest angle between the facets of a curved surface. */
-const GENTLE_FOLD = 0.8;
+const CURVED = 0.8;
 
 /** The segments along which a polygon stands on the plane of `facet`, passes through it, or hovers just above it. */
 function contactsWith(facet: Facet, corners: Vec3[], hover: number): Segment[] {
@@ -29,7 +25,7 @@ function contactsWith(facet: Facet, corners: Vec3[], hover: number): Segment[] {
     const higher = Math.max(height, heights[next]);
     if (higher <= SNAP || higher > hover || Math.min(height, heights[next]) < -SNAP) return;
     const edge = flatten(facet, [corners[corner], corners[next]]) as Segment;
-    if (segmentLength(edge) > Math.max(HOVER, HOVERING_LENGTH * higher)) contacts.push(edge);
+    if (segmentLength(edge) > shortestHovering(higher)) contacts.push(edge);
   });
   if (crossings.length === 2) contacts.push(flatten(facet, crossings) as Segment);
   return contacts.filter((segment) => segmentLength(segment) > SNAP);
@@ -37,12 +33,12 @@ function contactsWith(facet: Facet, corners: Vec3[], hover: number): Segment[] {
 
 /** The discontinuities on a facet or along its edges, longest first. */
 export function discontinuitiesOn(facet: Facet, { facets, occluders }: Room): Segment[] {
-  const hover = Math.min(HOVER, facetWidth(facet) / 10);
+  const hover = hoverOver(facetWidth(facet));
   const discontinuities: Segment[] = [];
   for (const index of occluders.search.nearBoxRound(cornersOn(facet), hover + WELD)) {
     const other = facets[index];
     // The gentle folds of a curved surface are no discontinuities, unless one part hangs over the other.
-    const margin = dot(other.normal, facet.normal) > GENTLE_FOLD ? -WELD : 2 * WELD;
+    const margin = dot(other.normal, facet.normal) > CURVED ? -WELD : 2 * WELD;
     for (const contact of contactsWith(facet, cornersOn(other), hover)) {
       if (touchesPolygon(contact, facet.outline, margin)) discontinuities.push(contact);
     }

@@ -1,8 +1,10 @@
 // The elements as they are drawn. For smooth shading, a vertex takes the mean of the elements that meet there.
 import { scale } from '../../../geometry/vector.js';
 import type { Work } from '../../../work.js';
+import { withTriangles } from '../../display/element-triangles.js';
 import { packPolygons } from '../../scene/scene.js';
-import { withTriangles, type RoomMesh } from '../../solution.js';
+import type { RoomMesh } from '../../solution.js';
+import { stitching } from '../progress.js';
 import type { Substructure } from '../substructure.js';
 import { stitch } from './stitching.js';
 
@@ -18,13 +20,16 @@ export class DisplayMesh {
 
   static *of({ room, elements, patchOf }: Substructure): Work<DisplayMesh> {
     const { rings, vertices } = yield* stitch(elements);
-    const mesh = yield* withTriangles({
-      origin: room.origin,
-      positions: Float32Array.from(vertices.flatMap((point) => scale(point, room.size))),
-      elements: packPolygons(rings),
-      faces: Uint32Array.from(elements, ({ facet }) => facet.face),
-      patches: patchOf,
-    });
+    const mesh = yield* stitching(
+      'triangles',
+      withTriangles({
+        origin: room.origin,
+        positions: Float32Array.from(vertices.flatMap((point) => scale(point, room.size))),
+        elements: packPolygons(rings),
+        faces: Uint32Array.from(elements, ({ facet }) => facet.face),
+        patches: patchOf,
+      }),
+    );
     return new DisplayMesh(
       mesh,
       elements.map(({ area }) => area),

@@ -1,5 +1,5 @@
 // Adaptive subdivision: an element is quartered where the direct light differs much between its corners.
-import { asPartOf, forEachInSlices } from '../../../slices.js';
+import { forEachInSlices, openEnded } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import type { LightSampler } from '../lights.js';
 import type { ElementNode } from './subdivision.js';
@@ -11,18 +11,16 @@ const AMBIENT = 0.25;
 /** The most elements that are added, those with the greatest differences first. */
 const BUDGET = 30_000;
 
-const inRound = (round: number, rounds: number, work: Work<void>): Work<void> =>
-  asPartOf('subdivide', round / rounds, (round + 1) / rounds, work);
-
 const halvesOf = (element: ElementNode): ElementNode[] => (element.halve() ? element.children! : [element]);
 
-export function* refine(first: ElementNode[], rounds: number, sampler: LightSampler): Work<void> {
+function* quarterInRounds(first: ElementNode[], rounds: number, sampler: LightSampler): Work<void> {
   let elements = first;
   let ambient: number | undefined;
   for (let round = 0, left = BUDGET; round < rounds; round++) {
     const samples: number[][] = [];
-    const sample = (element: ElementNode): number => samples.push(sampler.brightnessOn(element));
-    yield* inRound(round, rounds, forEachInSlices('subdivide', elements, 256, sample));
+    yield* forEachInSlices('subdivide', elements, 256, (element) =>
+      samples.push(sampler.brightnessOn(element)),
+    );
     ambient ??=
       (AMBIENT * first.reduce((sum, { area }, index) => sum + area * samples[index][0], 0)) /
       first.reduce((sum, { area }) => sum + area, 0);
@@ -38,3 +36,6 @@ export function* refine(first: ElementNode[], rounds: number, sampler: LightSamp
     left -= elements.length - worst.length;
   }
 }
+
+export const refine = (elements: ElementNode[], rounds: number, sampler: LightSampler): Work<void> =>
+  openEnded('subdivide', 8, quarterInRounds(elements, rounds, sampler));

@@ -3,7 +3,7 @@
 import { addScaled, cross, length, subtract, vectorAt } from '../../../geometry/vector.js';
 import { forEachInSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';
-import { RoomSurface } from '../../display/probing.js';
+import { RoomSurface } from '../../display/room-surface.js';
 import type { ShootingState } from '../../files/saved-room.js';
 import type { RoomMesh } from '../../solution.js';
 import type { SavedProgress } from '../../solver.js';

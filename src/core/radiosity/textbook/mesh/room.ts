@@ -2,17 +2,19 @@
 import { BoxIndex } from '../../../geometry/box-index.js';
 import { FigureError } from '../../../errors.js';
 import { dot } from '../../../geometry/vector.js';
-import { forEachInSlices, inSlices, stepsOf } from '../../../slices.js';
+import { forEachInSlices, inSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';
-import { convexFacets, cornersOn, facetsOfFace, flatten, type Facet } from './facets.js';
-import { Occluders } from '../rendering/occluders.js';
-import { subtractPolygon } from './polygon.js';
+import { noAreaError, roomCoordinatesOf, type RoomCoordinates } from '../../scene/room-coordinates.js';
 import { emits, type Scene } from '../../scene/scene.js';
 import { isGlassFace } from '../../scene/triangles.js';
-import { frameOf, noAreaError, type RoomFrame } from '../../visibility/surface.js';
+import { PARALLEL } from '../../visibility/thresholds.js';
+import { meshing } from '../progress.js';
+import { Occluders } from '../rendering/occluders.js';
+import { convexFacets, cornersOn, facetsOfFace, flatten, type Facet } from './facets.js';
+import { subtractPolygon } from './polygon.js';
 import { COPLANAR } from './tolerances.js';
 
-export interface Room extends RoomFrame {
+export interface Room extends RoomCoordinates {
   scene: Scene;
   facets: Facet[];
   occluders: Occluders;
@@ -27,8 +29,8 @@ export interface Room extends RoomFrame {
 
 /** Each becomes at least one patch, with a hemicube in which all the others are drawn. */
 const MAX_FACES = 100_000;
-
-const step = stepsOf('mesh', { facets: 2, overlaps: 2, occluders: 1 });
+/** Two faces are equally large if their areas differ by less than this share, as copies do by rounding. */
+const SAME_AREA = 1e-9;
 
 /**
  * Where faces overlap in one plane, only one can be seen: a lamp rather than its ceiling, a rug rather than the
@@ -40,18 +42,21 @@ function* removeOverlaps(
   faceAreas: Float64Array,
   coveringFaces: Room['coveringFaces'],
 ): Work<Facet[]> {
-  const search = yield* BoxIndex.of(facets.length, (index) => cornersOn(facets[index]), 'mesh');
+  const search = yield* meshing(
+    'index',
+    BoxIndex.of(facets.length, (index) => cornersOn(facets[index])),
+  );
   const isLamp = scene.materials.map(emits);
   const liesOnTop = (a: Facet, b: Facet): boolean => {
     if (isLamp[a.material] !== isLamp[b.material]) return isLamp[a.material];
     const [areaA, areaB] = [faceAreas[a.face], faceAreas[b.face]];
-    return Math.abs(areaA - areaB) > 1e-9 * areaA ? areaA < areaB : a.face < b.face;
+    return Math.abs(areaA - areaB) > SAME_AREA * areaA ? areaA < areaB : a.face < b.face;
   };
   const uncovered = (facet: Facet): Facet[] => {
     let pieces = [facet.outline];
     for (const index of search.nearBoxRound(cornersOn(facet), COPLANAR)) {
       const other = facets[index];
-      if (dot(other.normal, facet.normal) < 0.9999 || !liesOnTop(other, facet)) continue;
+      if (dot(other.normal, facet.normal) < PARALLEL || !liesOnTop(other, facet)) continue;
       const corners = cornersOn(other);
       if (corners.some((corner) => Math.abs(dot(corner, facet.normal) - facet.offset) > COPLANAR)) continue;
       const cover = flatten(facet, corners);
@@ -64,7 +69,10 @@ function* removeOverlaps(
     return pieces.flatMap((piece) => convexFacets(cornersOn(facet, piece), facet));
   };
   const kept: Facet[] = [];
-  yield* forEachInSlices('mesh', facets, 128, (facet) => kept.push(...uncovered(facet)));
+  yield* meshing(
+    'overlaps',
+    forEachInSlices('mesh', facets, 128, (facet) => kept.push(...uncovered(facet))),
+  );
   return kept;
 }
 
@@ -76,7 +84,7 @@ export function* buildRoom(scene: Scene): Work<Room> {
       `${scene.name} has more than 100,000 polygons, the limit for textbook quality. Use standard quality.`,
     );
   }
-  const { origin, size } = frameOf(scene);
+  const { origin, size } = roomCoordinatesOf(scene);
   const positions = scene.positions.map((value, at) => (value - origin[at % 3]) / size);
 
   const all: Facet[] = [];
@@ -93,12 +101,12 @@ export function* buildRoom(scene: Scene): Work<Room> {
       }
     }
   };
-  yield* step('facets', inSlices('mesh', faceCount, addFaces, 256));
+  yield* meshing('facets', inSlices('mesh', faceCount, addFaces, 256));
   if (all.length === 0) throw noAreaError(scene);
 
   const coveringFaces = new Map<number, number>();
-  const facets = yield* step('overlaps', removeOverlaps(all, scene, faceAreas, coveringFaces));
-  const occluders = yield* step('occluders', Occluders.of(facets));
+  const facets = yield* removeOverlaps(all, scene, faceAreas, coveringFaces);
+  const occluders = yield* meshing('occluders', Occluders.of(facets));
   const area = facets.reduce((sum, facet) => sum + facet.area, 0);
   return { scene, origin, size, facets, occluders, area, faceAreas, largestFacets, coveringFaces };
 }

@@ -1,20 +1,16 @@
 // Joins elements at their corners and T-junctions, within a facet and across facets, so that light interpolated
 // between the vertices has no seams. Elements on two sides of a discontinuity or of a sharp edge are kept apart.
 import { BoxIndex } from '../../../geometry/box-index.js';
-import { dot, toRadians, vectorAt, type Vec3 } from '../../../geometry/vector.js';
+import { dot, vectorAt, type Vec3 } from '../../../geometry/vector.js';
 import { forEachInSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import { PointSet } from '../../visibility/point-set.js';
+import { GENTLE_FOLD, NARROW, SLIGHT_FOLD } from '../../visibility/thresholds.js';
+import { stitching } from '../progress.js';
 import { cornersOn, facetWidth, pointOn, type Facet } from './facets.js';
 import { crosses, type Segment } from './polygon.js';
 import type { ElementNode } from './subdivision.js';
 import { WELD } from './tolerances.js';
-
-/** A fold this slight, as in a bent quad, is smoothed over. */
-const SLIGHT_FOLD = Math.cos(toRadians(3));
-/** So is one this gentle between narrow facets, which stand for a curved surface. */
-const GENTLE_FOLD = Math.cos(toRadians(37));
-const NARROW = 0.02;
 
 /** A place on the outline of an element: a corner, or where a neighbour's corner meets an edge. */
 interface Stitch {
@@ -101,17 +97,21 @@ export function* stitch(elements: ElementNode[]): Work<Stitching> {
   const outlines: number[][] = [];
   /** For each point, those to which an edge leads. */
   const leads: number[][] = [];
-  yield* forEachInSlices('stitch', elements, 512, ({ facet, outline: polygon }) => {
+  const weldCorners = ({ facet, outline: polygon }: ElementNode): void => {
     const outline = cornersOn(facet, polygon).map((corner) => welded.weld(...corner));
     outline.forEach((point, corner) => (leads[point] ??= []).push(outline[(corner + 1) % outline.length]));
     outlines.push(outline);
-  });
+  };
+  yield* stitching('weld', forEachInSlices('stitch', elements, 512, weldCorners));
 
   const points = Array.from({ length: welded.count }, (_, point) => vectorAt(welded.xyz, point));
-  const search = yield* BoxIndex.of(points.length, (index) => [points[index]], 'stitch');
+  const search = yield* stitching(
+    'index',
+    BoxIndex.of(points.length, (index) => [points[index]]),
+  );
   const meetings = points.map((): Stitch[] => []);
   const rings: Stitch[][] = [];
-  yield* forEachInSlices('stitch', outlines, 512, (outline, element) => {
+  const addRing = (outline: number[], element: number): void => {
     const ring: Stitch[] = (rings[element] = []);
     const add = (point: number, corner: number, along: number): void => {
       // A sliver may pass through one point twice.
@@ -126,14 +126,16 @@ export function* stitch(elements: ElementNode[]): Work<Stitching> {
       if (leads[to].includes(from)) return;
       for (const [point, along] of pointsBetween(points, from, to, search)) add(point, corner, along);
     });
-  });
+  };
+  yield* stitching('rings', forEachInSlices('stitch', outlines, 512, addRing));
 
   const vertices: Vec3[] = [];
-  yield* forEachInSlices('stitch', points, 512, (point, index) => {
+  const addVertices = (point: Vec3, index: number): void => {
     for (const stitches of groupStitches(meetings[index], elements)) {
       for (const member of stitches) member.vertex = vertices.length;
       vertices.push(point);
     }
-  });
+  };
+  yield* stitching('vertices', forEachInSlices('stitch', points, 512, addVertices));
   return { rings: rings.map((ring) => ring.map(({ vertex }) => vertex)), vertices };
 }

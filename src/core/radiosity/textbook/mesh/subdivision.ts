@@ -1,8 +1,9 @@
 // Each facet is a binary tree of convex polygons. Patches are nodes near its root, and elements are its leaves.
 import { FigureError } from '../../../errors.js';
-import { type Vec3 } from '../../../geometry/vector.js';
+import type { Vec3 } from '../../../geometry/vector.js';
 import { forEachInSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';
+import { meshing } from '../progress.js';
 import { discontinuitiesOn } from './discontinuities.js';
 import { pointOn, type Facet } from './facets.js';
 import {
@@ -23,6 +24,8 @@ const MAX_ELEMENTS = 600_000;
 /** A node with more discontinuity edges than this is halved before it is cut along them, unless it is tiny. */
 const MOST_EDGES = 12;
 const LEAST_HALVED_SIZE = 0.01;
+/** The halves of anything shorter would be hardly wider than the distance at which corners are welded. */
+const SHORTEST_HALVED = 5 * WELD;
 const NO_DISCONTINUITIES: Segment[] = [];
 
 /** The regular grid of elements on a facet. Each array is for u, then v. */
@@ -75,7 +78,7 @@ export class ElementNode {
     const [u0, v0, u1, v1] = extentOf(this.outline);
     // The slack makes a square choose the same way however its sides were rounded.
     const axis = u1 - u0 > 0.999 * (v1 - v0) ? 0 : 1;
-    if ((axis === 0 ? u1 - u0 : v1 - v0) < 5 * WELD) return false;
+    if ((axis === 0 ? u1 - u0 : v1 - v0) < SHORTEST_HALVED) return false;
     while (!this.children) this.cutLattice(axis, (this.span[axis] + this.span[axis + 2]) / 2);
     return true;
   }
@@ -192,27 +195,22 @@ export function* layOutMesh(room: Room, sizes: MeshSizes): Work<BaseMesh> {
   checkCount(lattices.reduce((sum, { cells }) => sum + cells[0] * cells[1], 0));
   const mesh: BaseMesh = { roots: [], patches: [] };
   const elements: ElementNode[] = [];
+  // A block is a patch's part of the lattice, before discontinuities cut it.
   const blocks: ElementNode[] = [];
-  yield* forEachInSlices('mesh', room.facets, 16, (facet, index) => {
+  const addBlocks = (facet: Facet, index: number): void => {
     const lattice = lattices[index];
     const span: Extent = [0, 0, lattice.cells[0], lattice.cells[1]];
-    mesh.roots.push(
-      new ElementNode(
-        facet,
-        lattice,
-        facet.outline,
-        span,
-        sizes.cutsAtContacts ? discontinuitiesOn(facet, room) : NO_DISCONTINUITIES,
-      ),
-    );
+    const discontinuities = sizes.cutsAtContacts ? discontinuitiesOn(facet, room) : NO_DISCONTINUITIES;
+    mesh.roots.push(new ElementNode(facet, lattice, facet.outline, span, discontinuities));
     cutIntoBlocks(mesh.roots[index], lattice.cellsPerPatch, blocks);
-  });
-  for (const block of blocks) {
+  };
+  const addElements = (block: ElementNode): void => {
     const first = mesh.patches.length;
     cutAtDiscontinuities(block, mesh.patches);
     for (const patch of mesh.patches.slice(first)) cutIntoBlocks(patch, [1, 1], elements);
     checkCount(elements.length);
-    yield { phase: 'mesh', fraction: 1 };
-  }
+  };
+  yield* meshing('patches', forEachInSlices('mesh', room.facets, 16, addBlocks));
+  yield* meshing('elements', forEachInSlices('mesh', blocks, 1, addElements));
   return mesh;
 }

@@ -13,7 +13,7 @@ export interface HemicubeFrame extends Axes {
 }
 
 /** A side of the hemicube, in the room's axes. */
-interface Side {
+interface PlacedSide {
   forward: Vec3;
   right: Vec3;
   up: Vec3;
@@ -29,6 +29,7 @@ interface Side {
  * and always the same. It is far more than the `RIM` by which facets are widened. The two differ, since edges are often diagonal.
  */
 const TIE_BREAK = { right: 1e-4, up: 0.6e-4 };
+/** Room for a facet's corners, of which there are at most eight, and for its plane after them. */
 const MAX_CORNERS = 16;
 
 const ABOVE_HORIZON = 1 << 12;
@@ -40,15 +41,17 @@ function halfSpacesOf(x: number, y: number, z: number): number {
   return bits | ((~bits & 63) << 6) | (+(z > 0) << 12);
 }
 
-/** A facet can show on a side only if its corners, between them, reach every half-space that holds that side. */
-// Those half-spaces are found from four points just inside the side's corners.
+/**
+ * A facet can show on a side only if its corners, between them, reach every half-space that holds that side. Those
+ * half-spaces are found from four points just inside the side's corners.
+ */
 const SIDE_HALF_SPACES = SIDES.map(({ forward, right, up, bottom }) =>
   [-0.99, 0.99]
     .flatMap((a) => [0.99 * bottom + 0.001, 0.99].map((b) => addScaled(addScaled(forward, right, a), up, b)))
     .reduce((common, corner) => common & halfSpacesOf(...corner), -1),
 );
 
-function placeSides(cube: Hemicube, { uAxis, vAxis, normal }: Axes): Side[] {
+function placeSides(cube: Hemicube, { uAxis, vAxis, normal }: Axes): PlacedSide[] {
   const inRoom = ([x, y, z]: Vec3): Vec3 => addScaled(addScaled(scale(uAxis, x), vAxis, y), normal, z);
   let cells = 0;
   return SIDES.map((side) => {
@@ -85,19 +88,20 @@ export class ItemBuffer {
   }
 
   /** The result is valid until the next call. */
-  render(frame: HemicubeFrame): Int32Array {
+  render(hemicubeFrame: HemicubeFrame): Int32Array {
     const cube = this.#cube;
     this.#items.fill(NOTHING);
     this.#nearness.fill(0);
-    const sides = placeSides(cube, frame);
-    for (let facet = 0; facet < this.#occluders.count; facet++) this.#drawFacet(cube, sides, frame, facet);
-    for (const side of sides) this.#findElements(cube, side, frame.eye);
+    const sides = placeSides(cube, hemicubeFrame);
+    for (let facet = 0; facet < this.#occluders.count; facet++)
+      this.#drawFacet(cube, sides, hemicubeFrame, facet);
+    for (const side of sides) this.#findElements(cube, side, hemicubeFrame.eye);
     return this.#items;
   }
 
   #drawFacet(
     cube: Hemicube,
-    sides: Side[],
+    sides: PlacedSide[],
     { eye, uAxis, vAxis, normal }: HemicubeFrame,
     facet: number,
   ): void {
@@ -141,7 +145,7 @@ export class ItemBuffer {
   }
 
   /** Scan conversion without clipping: each edge bounds the span of every row from one end. */
-  #scanSide({ resolution, step }: Hemicube, side: Side, size: number, item: number): void {
+  #scanSide({ resolution, step }: Hemicube, side: PlacedSide, size: number, item: number): void {
     const corners = this.#corners;
     const edges = this.#edges;
     const bounds = this.#bounds;
@@ -192,7 +196,7 @@ export class ItemBuffer {
   }
 
   /** Along a run of cells on one facet, u and v are each a linear function divided by the nearness. */
-  #findElements({ resolution, step }: Hemicube, side: Side, eye: Vec3): void {
+  #findElements({ resolution, step }: Hemicube, side: PlacedSide, eye: Vec3): void {
     const items = this.#items;
     const nearness = this.#nearness;
     const locator = this.#locator;
@@ -222,7 +226,7 @@ export class ItemBuffer {
   }
 
   /** The eye and the side's three vectors, along the facet's u axis and then its v axis. */
-  #project(facet: number, { forward, right, up }: Side, eye: Vec3): void {
+  #project(facet: number, { forward, right, up }: PlacedSide, eye: Vec3): void {
     const projection = this.#projection;
     const { axes } = this.#occluders;
     for (let at = 0, from = 6 * facet; at < 8; at += 4, from += 3) {

@@ -9,7 +9,7 @@ export class Locator {
   readonly run = new Float64Array(6);
 
   /** For each facet: where its lattice starts, and its cells per unit of u and v. */
-  readonly #frames: Float64Array;
+  readonly #lattices: Float64Array;
   /** For each facet: its cells along u and v, and the first of them in `entries`. */
   readonly #grids: Int32Array;
   /** Here and in `children`, an inner node's index, or the complement of an element's. */
@@ -18,7 +18,7 @@ export class Locator {
   readonly #cuts: Float64Array;
 
   private constructor(roots: ElementNode[], innerCount: number) {
-    this.#frames = new Float64Array(4 * roots.length);
+    this.#lattices = new Float64Array(4 * roots.length);
     this.#grids = new Int32Array(3 * roots.length);
     this.#entries = new Int32Array(
       roots.reduce((sum, { lattice: { cells } }) => sum + cells[0] * cells[1], 0),
@@ -41,7 +41,7 @@ export class Locator {
     yield* forEachInSlices('subdivide', roots, 64, (root, facet) => {
       const { start, step, cells } = root.lattice;
       const top = pack(root);
-      locator.#frames.set([...start, 1 / step[0], 1 / step[1]], 4 * facet);
+      locator.#lattices.set([...start, 1 / step[0], 1 / step[1]], 4 * facet);
       locator.#grids.set([...cells, entry], 3 * facet);
       for (let row = 0; row < cells[1]; row++) {
         for (let column = 0; column < cells[0]; column++) {
@@ -56,15 +56,15 @@ export class Locator {
   /** Writes the elements of the cells from `start` up to `end`, which lie in a row and see one facet. */
   locateRun(facet: number, nearness: Float64Array, items: Int32Array, start: number, end: number): void {
     const { run } = this;
-    const frames = this.#frames;
+    const lattices = this.#lattices;
     const grids = this.#grids;
     const cuts = this.#cuts;
     const entries = this.#entries;
     const children = this.#children;
-    const u0 = frames[4 * facet];
-    const v0 = frames[4 * facet + 1];
-    const perU = frames[4 * facet + 2];
-    const perV = frames[4 * facet + 3];
+    const u0 = lattices[4 * facet];
+    const v0 = lattices[4 * facet + 1];
+    const perU = lattices[4 * facet + 2];
+    const perV = lattices[4 * facet + 3];
     const columns = grids[3 * facet];
     const rows = grids[3 * facet + 1];
     const first = grids[3 * facet + 2];

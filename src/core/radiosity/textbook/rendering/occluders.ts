@@ -1,10 +1,12 @@
 import { BoxIndex } from '../../../geometry/box-index.js';
 import type { Vec3 } from '../../../geometry/vector.js';
-import { forEachInSlices } from '../../../slices.js';
+import { forEachInSlices, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import { cornersOn, type Facet } from '../mesh/facets.js';
 import { widenPolygon } from '../mesh/polygon.js';
 import { RIM, DEPTH_BIAS } from '../mesh/tolerances.js';
+
+const step = stepsOf('mesh', { index: 3, pack: 1 });
 
 /** How far ahead of its plane a facet is seen by an eye at `height` above that plane. */
 export const depthBiasAt = (height: number): number => (height > 0 ? Math.min(DEPTH_BIAS, height / 2) : 0);
@@ -40,8 +42,12 @@ export class Occluders {
       const hull = widenPolygon(facets[index].outline, RIM);
       return [...cornersOn(facets[index], hull), ...cornersOn(facets[index], hull, DEPTH_BIAS)];
     };
-    const occluders = new Occluders(facets, yield* BoxIndex.of(facets.length, withBias, 'mesh'));
-    yield* forEachInSlices('mesh', facets, 1024, (facet, index) => occluders.#pack(index, facet));
+    const search = yield* step('index', BoxIndex.of(facets.length, withBias));
+    const occluders = new Occluders(facets, search);
+    yield* step(
+      'pack',
+      forEachInSlices('mesh', facets, 1024, (facet, index) => occluders.#pack(index, facet)),
+    );
     return occluders;
   }
 
