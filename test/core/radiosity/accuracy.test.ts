@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { radiosityAt } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 import { solveRadiosity } from '../../../src/core/radiosity/solve.js';
 import { finish } from '../../../src/core/work.js';
 import { fixturePath } from '../../support/paths.js';
@@ -18,6 +20,19 @@ function expectAccuracy(scene, quality, expected) {
   expect(errors.probes).toBeLessThan(TARGETS[quality].probes);
   for (const { index, area } of expected.faces) expect(solved.faces[index].area / area).toBeCloseTo(1, 4);
   expect(solved.warnings).toEqual([]);
+  return solved;
+}
+
+/** The far wall is lit smoothly, so each point there should be the mean of its neighbours. */
+function expectNoSpeckles(solved) {
+  const surface = new RoomSurface(solved.mesh);
+  const at = (x, y) => radiosityAt(surface.nearest([x, y, 3], [0, 0, -1]), solved, solved.lighting)[0];
+  for (let x = 0.4; x < 1.9; x += 0.083) {
+    for (let y = 0.4; y < 1.5; y += 0.083) {
+      const around = at(x + 0.15, y) + at(x - 0.15, y) + at(x, y + 0.15) + at(x, y - 0.15);
+      expect(Math.abs((4 * at(x, y)) / around - 1), `speckle at ${x} ${y}`).toBeLessThan(0.02);
+    }
+  }
 }
 
 describe.each(['standard', 'high'])('%s quality', (quality) => {
@@ -27,7 +42,13 @@ describe.each(['standard', 'high'])('%s quality', (quality) => {
   });
 
   it.each(Object.keys(hardScenes))('matches our path tracer on %s', (name) => {
-    expectAccuracy(hardScenes[name](), quality, readJson(fixturePath('radiosity/hard', `${name}.json`)));
+    const solved = expectAccuracy(
+      hardScenes[name](),
+      quality,
+      readJson(fixturePath('radiosity/hard', `${name}.json`)),
+    );
+    // These two are lit by one small bright spot.
+    if (quality === 'standard' && ['lamp-by-wall', 'uplighter'].includes(name)) expectNoSpeckles(solved);
   });
 });
 

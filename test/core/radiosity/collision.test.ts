@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { add, subtract } from '../../../src/core/geometry/vector.js';
 import { slide } from '../../../src/core/radiosity/display/collision.js';
-import { RoomSurface } from '../../../src/core/radiosity/display/probing.js';
-import { withTriangles } from '../../../src/core/radiosity/solution.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
+import { withTriangles } from '../../../src/core/radiosity/display/element-triangles.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { finish } from '../../../src/core/work.js';
 import { roomWith } from '../../support/radiosity/hard-scenes.js';

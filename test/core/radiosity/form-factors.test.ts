@@ -33,17 +33,20 @@ const rowsOf = (work) =>
     .split('\n')
     .map((line) => line.split(','));
 
+/** So dark that the second polygon has nothing worth shooting back. */
+const REFLECTANCE = 1e-4;
+
 function pairOf(from, to) {
   const build = new SceneBuilder();
   build.face(build.material('from', [0, 0, 0], [1, 1, 1]), ...from);
-  build.face(build.material('to', [1, 1, 1]), ...to);
+  build.face(build.material('to', [REFLECTANCE, REFLECTANCE, REFLECTANCE]), ...to);
   return build.scene('pair');
 }
 
-/** The form factor from one polygon to another: the share of the first's power that a white second reflects. */
+/** The form factor from one polygon to another: the share of the first's power that the second receives. */
 function solvedFactor(from, to, options) {
   const [source, target] = lit(pairOf(from, to), options, options.quality ? Infinity : 1).faces;
-  return (target.radiosity[0] * target.area) / (Math.PI * source.area);
+  return (target.radiosity[0] * target.area) / (REFLECTANCE * Math.PI * source.area);
 }
 
 describe('the hemicube', () => {
@@ -134,7 +137,9 @@ describe('the hemicube', () => {
       [0.1, 0.1, 0],
       [-0.1, 0.1, 0],
     ];
-    const { faces } = started(pairOf(patch, square), textbook({ hemicube: 6, patches: 'faces' })).lookFrom(0);
+    const { faces } = started(pairOf(patch, square), textbook({ hemicube: 6, patches: 'faces' })).hemicubeOn(
+      0,
+    );
     expect(faces.filter((face) => face === 1)).toHaveLength(side === 'top' ? 3 * 3 : 3 * 2);
   });
 
@@ -161,7 +166,7 @@ describe('the hemicube', () => {
     const random = seededRandom(1);
     let backs = 0;
     for (let patch = 0; patch < run.patchCount; patch += 3) {
-      const { cube, center, uAxis, vAxis, normal, faces } = run.lookFrom(patch);
+      const { cube, center, uAxis, vAxis, normal, faces } = run.hemicubeOn(patch);
       const directions = SIDES.flatMap((side) =>
         Array.from({ length: cube.rows(side) * 12 }, (_, cell) =>
           cube.centerOf(side, Math.floor(cell / 12), cell % 12),
@@ -283,7 +288,7 @@ it('makes patch i of face i with patches="faces", whatever its shape, and whatev
     expect(facts[face].area).toBeCloseTo(area, 6),
   );
   expect(
-    addScaled(run.lookFrom(0).center, run.mesh.origin, 1).map((value) => Number(value.toFixed(3))),
+    addScaled(run.hemicubeOn(0).center, run.mesh.origin, 1).map((value) => Number(value.toFixed(3))),
   ).toEqual([2, 0, 1.5]);
   expect(run.formFactorsFrom(7).size).toBe(0);
   expect(advanced(run).status.phase).toBe('done');

@@ -1,21 +1,14 @@
 // What must hold whatever the shape of the faces: no leaks, no seams, and no dependence on how a room is written.
 import { describe, expect, it } from 'vitest';
 import { add, rotate, scale, toRadians, vectorAt } from '../../../src/core/geometry/vector.js';
-import { RoomSurface } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 import { roomPreset } from '../../../src/core/radiosity/scene/presets.js';
 import { buildRoom } from '../../../src/core/radiosity/textbook/mesh/room.js';
 import { SceneBuilder } from '../../../src/core/radiosity/scene/scene-builder.js';
 import { cornersOf } from '../../../src/core/radiosity/scene/scene.js';
 import { createSolver } from '../../../src/core/radiosity/solve.js';
 import { finish } from '../../../src/core/work.js';
-import {
-  divided,
-  hardScenes,
-  moved,
-  roomWith,
-  tilted,
-  triangulated,
-} from '../../support/radiosity/hard-scenes.js';
+import { divided, moved, roomWith, tilted, triangulated } from '../../support/radiosity/hard-scenes.js';
 import { lit, started, worstDifference } from '../../support/radiosity/running.js';
 
 const QUICK = { quality: 'textbook', hemicube: 32 };
@@ -174,24 +167,6 @@ describe('a wall in parts', () => {
       expect(Math.abs(left / atWhole([1.13, y, 0], [0, 0, 1]) - 1)).toBeLessThan(0.02);
     }
   });
-});
-
-it.each(['lamp-by-wall', 'uplighter'])('leaves no speckles with %s', (name) => {
-  const at = reader(lit(hardScenes[name]()));
-  // The far wall is lit smoothly, so each point should be the mean of its neighbours.
-  for (let x = 0.4; x < 1.9; x += 0.083) {
-    for (let y = 0.4; y < 1.5; y += 0.083) {
-      const around = [
-        [0.15, 0],
-        [-0.15, 0],
-        [0, 0.15],
-        [0, -0.15],
-      ].map(([dx, dy]) => at([x + dx, y + dy, 3], [0, 0, -1]));
-      expect(Math.abs((4 * at([x, y, 3], [0, 0, -1])) / around.reduce((a, b) => a + b) - 1)).toBeLessThan(
-        0.02,
-      );
-    }
-  }
 });
 
 describe('faces', () => {

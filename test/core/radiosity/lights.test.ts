@@ -66,7 +66,7 @@ describe.each([
     expectIrradiance(faces[0].radiosity, grey((7 * 4 * Math.PI) / 6 / 16), 1e-3);
   });
 
-  it('under a spot light is lit within its cone only', () => {
+  it('under a spot light is lit within its beam only', () => {
     const spot = { axis: [0, -1, 0], innerAngle: 0.3, outerAngle: 0.5 };
     const { at } = direct(floorUnder([{ type: 'point', position: [0, 2, 0], intensity: grey(8), spot }]));
     expectIrradiance(at([0, 0, 0], UP), grey(2), tolerance);
@@ -119,6 +119,23 @@ describe('in standard quality', () => {
     const [{ area, radiosity }] = lit(scene, {}, 1).faces;
     expect(area).toBeCloseTo(16, 5);
     expectIrradiance(radiosity, grey(0.5), 1e-3);
+  });
+
+  it('the shade under a tight sleeve is not drawn out along the slivers of a roll', () => {
+    const build = new SceneBuilder();
+    const tube = (name, reflectance, radius, ...heights) =>
+      build.lathe(
+        build.material(name, reflectance),
+        heights.map((height) => [radius, height]),
+        40,
+      );
+    // Two materials, so that patches end where the sleeve does.
+    tube('covered', REFLECTANCE, 0.1, 0, 0.5);
+    tube('bare', REFLECTANCE, 0.1, 0.5, 1);
+    tube('sleeve', grey(0), 0.1017, 0.5, 0);
+    const { at } = lit({ ...build.scene('roll'), lights: [{ type: 'sky', radiance: grey(1) }] }, {}, 1);
+    // From six times as far as the gap is wide, the sleeve hides next to none of the sky.
+    expectIrradiance(at([0.1, 0.51, 0], [1, 0, 0]), grey(Math.PI), 0.1);
   });
 
   it('a prism with smooth normals is lit as the cylinder that it stands for', () => {

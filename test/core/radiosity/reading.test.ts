@@ -103,10 +103,10 @@ describe('OBJ and MTL', () => {
 
   it('survive damage, through to a solution', async () => {
     const [obj, mtl] = [fixture('cornell-box.obj'), fixture('cornell-box.mtl')];
-    // Much damage, such as that to a comment, gives a scene that has been solved already.
+    // Much damage, such as that to a comment or a name, gives a scene that has been solved already.
     const solved = new Set();
     const solve = ({ scene }) => {
-      const key = JSON.stringify(scene);
+      const key = JSON.stringify(scene, (field, value) => (field === 'name' ? undefined : value));
       if (solved.has(key)) return;
       solved.add(key);
       const { lighting } = finish(

@@ -1,6 +1,7 @@
 // Rooms as people export them, from the file to the light. Face 2 of the plain rooms is the floor.
 import { expect, it } from 'vitest';
-import { radiosityAt, RoomSurface } from '../../../src/core/radiosity/display/probing.js';
+import { radiosityAt } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 import { SceneBuilder } from '../../../src/core/radiosity/scene/scene-builder.js';
 import { Side } from '../../../src/core/radiosity/scene/scene.js';
 import { solveRadiosity } from '../../../src/core/radiosity/solve.js';

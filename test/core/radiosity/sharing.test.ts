@@ -7,7 +7,7 @@ import { Sharing } from '../../../src/core/radiosity/stochastic/sharing.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { Workers } from '../../../src/core/threads/pool.js';
 import { fakePool, nextTask } from '../../support/fake-workers.js';
-import { triangulated } from '../../support/radiosity/hard-scenes.js';
+import { divided, hardScenes, triangulated } from '../../support/radiosity/hard-scenes.js';
 import { lit } from '../../support/radiosity/running.js';
 
 it.each([1, 2, 3, 4, 5, 6])(
@@ -49,8 +49,9 @@ it.each([1, 2, 3, 4, 5, 6])(
 
 it('lights a room to the very same bits with three workers as with one', async () => {
   const scene = {
-    ...triangulated(livingRoom(1)),
-    lights: [{ type: 'point', position: [0, 1, 0], intensity: [1, 1, 1] }],
+    // Just enough faces to be shared, and a bright spot, so that rays of every kind are cast.
+    ...divided(hardScenes.uplighter(), 520),
+    lights: [{ type: 'point', position: [1, 1, 1], intensity: [0.01, 0.01, 0.01] }],
   };
   const alone = lit(scene);
   const guided = vi.spyOn(RayTasks.prototype, 'castGuided');

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { addScaled, vectorAt } from '../../../src/core/geometry/vector.js';
-import { RoomSurface } from '../../../src/core/radiosity/display/probing.js';
+import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';
 import { readSavedRoom } from '../../../src/core/radiosity/files/read-saved-room.js';
 import { savedProgressOf } from '../../../src/core/radiosity/files/saved-progress.js';
 import { roomPreset } from '../../../src/core/radiosity/scene/presets.js';

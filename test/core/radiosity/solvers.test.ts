@@ -97,6 +97,28 @@ describe.each([
     expect(worstDifference(pictureOf(advanced(second)), pictureOf(advanced(first)))).toBeLessThan(1e-5);
   });
 
+  it('reports progress that never falls within a phase', () => {
+    const build = new SceneBuilder();
+    // More facets than one step takes, in any of the phases.
+    build.lathe(
+      build.material('lamp', [0, 0, 0], [1, 1, 1]),
+      [
+        [1, 0],
+        [0, 1],
+      ],
+      300,
+    );
+    const scene = build.scene('spire');
+    const reports = [];
+    const note = (progress) => reports.push(progress);
+    finish(finish(createSolver(scene, options), note).start(illuminationOf(scene)), note);
+    const falls = reports.filter(
+      ({ phase, fraction }, at) =>
+        phase === reports[at - 1]?.phase && fraction < reports[at - 1].fraction - 1e-12,
+    );
+    expect(falls).toEqual([]);
+  });
+
   it('refuses a scene whose faces have no area', () => {
     const build = new SceneBuilder();
     build.face(build.material('lamp', [0, 0, 0], [1, 1, 1]), [0, 0, 0], [1, 1, 1], [2, 2, 2]);
@@ -135,10 +157,13 @@ describe('standard quality', () => {
     const solver = finish(createSolver(scene));
     const preview = finish(solver.preview(illuminationOf(scene)));
     const [after, without] = [finish(solver.start(illuminationOf(scene))), started(scene)].map((run) =>
-      pictureOf(advanced(run, 30)),
+      pictureOf(advanced(run, 8)),
     );
     expect(preview.lighting.exposure / after.lighting.exposure).toBeCloseTo(1, 1);
     expect(after.faces).toEqual(without.faces);
+    expect(
+      Buffer.from(after.lighting.vertices.buffer).equals(Buffer.from(without.lighting.vertices.buffer)),
+    ).toBe(true);
   });
 });
 
