@@ -249,7 +249,7 @@ describe('a saved room', () => {
 
   it('is copied with the settings that were put back to their defaults', async () => {
     const first = await mountSettled(
-      room('materials="red Kd 0.1" shading="flat" normalize-form-factors stop-after="9"'),
+      room('materials="red Kd 0.1" shading="flat" normalize-form-factors stop-after="9" hidden'),
     );
     const figure = mount('<radiosity-room stop-after="9"></radiosity-room>');
     await figure.load(await savedFile(first));

@@ -147,7 +147,7 @@ describe('<radiosity-room>', () => {
   });
 
   it('gets brighter when a lamp is turned up, though the exposure is automatic', async () => {
-    const figure = await mountSettled(room());
+    const figure = await mountSettled(room('hidden'));
     const { exposure } = await saved(figure);
     await after(figure, (figure.materials = 'lamp Ke 32 27 19'));
     expect((await saved(figure)).exposure / exposure).to.be.closeTo(1, 1e-3);
@@ -182,7 +182,7 @@ describe('<radiosity-room>', () => {
 
   it('opens a saved room with its settings, and goes on to the same end', async () => {
     const whole = await mountSettled(room('materials="green Kd 0.7"'));
-    const part = await mountSettled(room('materials="green Kd 0.7" stop-after="9"'));
+    const part = await mountSettled(room('materials="green Kd 0.7" stop-after="9" hidden'));
     const figure = mount('<radiosity-room paused></radiosity-room>');
     await figure.load(await savedFile(part));
     expect(figure).to.include({ quality: 'textbook', hemicube: 32, materials: 'green Kd 0.7' });

@@ -2,6 +2,7 @@
  * A bounding volume hierarchy over any primitives, given only their boxes. Splits follow the surface area
  * heuristic, evaluated in bins as in Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies".
  */
+import { progressOf } from '../slices.js';
 import type { Work } from '../work.js';
 
 /** Node 0 is the root; with no primitives there are no nodes. The functions below say how nodes are packed. */
@@ -205,7 +206,7 @@ export function* buildBvh(boxes: Float64Array, { leafSize = 4, fillsLeaves = fal
     depth = Math.max(depth, level);
     if ((handled += end - start) < STEP) continue;
     handled = 0;
-    yield { phase: 'build', fraction: start / count };
+    yield progressOf('build', start, count);
   }
   return { bounds: bounds.slice(0, 6 * nodeCount), links: links.slice(0, 2 * nodeCount), order, depth };
 }

@@ -11,7 +11,7 @@ import {
   NODE_CHILDREN,
   NODE_WORDS,
 } from '../kernels/triangle-bvh-layout.js';
-import { inSlices, stepsOf } from '../slices.js';
+import { inSlices, progressOf, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';
 import { boundsOffset, buildBvh, firstChild, firstSlot, primitiveCount, type Bvh } from './bvh.js';
 
@@ -164,7 +164,7 @@ export function* packTriangleBvh(
         end += NODE_WORDS;
       }
     }
-    if (done % NODES_PER_STEP === 0) yield { phase: 'build', fraction: end / words.length };
+    if (done % NODES_PER_STEP === 0) yield progressOf('build', end, words.length);
   }
   return { words: words.subarray(0, end), stackSize: LANES * (bvh.depth + 1), backBias: BACK_BIAS * scale };
 }

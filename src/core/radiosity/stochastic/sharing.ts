@@ -2,6 +2,7 @@
 // while this worker is still busy with other things. When it wants the results it joins in, and at last does again
 // whatever has not come back. So a slow or lost helper costs nothing but its help, and the result is the same with
 // any number of them.
+import { progressOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { RayTasks } from './ray-tasks.js';
 
@@ -58,7 +59,7 @@ export class Job<Name extends Task> {
       const task = this.#next < count ? this.#next++ : again;
       this.handOut();
       this.#keep(task, this.#own[this.#method](this.#inputs[task] as never));
-      yield { phase, fraction: this.#done / count };
+      yield progressOf(phase, this.#done, count);
     }
     return this.#results;
   }
