@@ -76,10 +76,16 @@ export function groundScale(system: CoordinateSystem, y: number): [x: number, y:
     return scaled(northing / ellipsoid.radius, perX, unit / ellipsoid.radius);
   const onSphere = Math.atan(Math.sinh(northing / mapRadius));
   if (system.kind === 'web-mercator') return scaled(onSphere, perX, perX * Math.cos(onSphere));
+  // The first term of the series from the conformal latitude to the true one.
   const latitude = onSphere + (squaredEccentricity(ellipsoid) / 2) * Math.sin(2 * onSphere);
   const [side] = scaled(latitude, perX, 0);
   return [side, side];
 }
+
+/** A hundredth of a degree is about a kilometre, and a hundredth of a metre is finer than surveys are. */
+const FINE_CELL = 0.01;
+/** Real ground in degrees is tens to thousands of times as high as it is wide. */
+const STEEPEST_IN_METERS = 20;
 
 /** For a file that does not say: degrees if the numbers are those of degrees, and else metres. */
 export function guessSystem(
@@ -92,15 +98,15 @@ export function guessSystem(
   const [west, south] = [0, 1].map((axis) => Math.min(origin[axis], last[axis]));
   const [east, north] = [0, 1].map((axis) => Math.max(origin[axis], last[axis]));
   const cell = Math.max(Math.abs(step[0]), Math.abs(step[1]));
+  // Longitudes may run from 0 to 360, and the outer samples of a world map may lie past its edges.
   if (west < -181 || east > 361 || south < -91 || north > 91) return METERS;
   const width = Math.max(east - west, north - south);
-  // Real ground in degrees is tens to thousands of times as high as it is wide.
-  const tooSteepForMeters = relief > 20 * width;
+  const tooSteepForMeters = relief > STEEPEST_IN_METERS * width;
   // Laboratory scans and plotted functions have small cells too, but lie about the origin.
   const nearOrigin = Math.hypot(west, south) < 2 * width;
   const isWorld = east - west > 350 && south < 0;
   const isDegrees =
-    cell < 0.01
+    cell < FINE_CELL
       ? tooSteepForMeters || !nearOrigin
       : tooSteepForMeters && (isWorld || (cell < 1 && Math.hypot(west, south) > width));
   return isDegrees ? DEGREES : METERS;

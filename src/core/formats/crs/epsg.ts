@@ -83,10 +83,7 @@ export const isAmong = (code: number, list: string): boolean =>
   list
     .trim()
     .split(/\s+/)
-    .some((range) => {
-      const [first, last = first] = range.split('-').map(Number);
-      return code >= first && code <= last;
-    });
+    .some((range) => code >= parseInt(range) && code <= Number(range.slice(range.indexOf('-') + 1)));
 
 /** A projected system, in the unit that the file states or else the code's own. Undefined if it cannot be used. */
 export function projectedSystemOf(code: number, statedUnit?: number): CoordinateSystem | undefined {

@@ -7,9 +7,10 @@ import type { Crs } from './crs.js';
 export type GeoKeys = Record<string, unknown>;
 
 const USER_DEFINED = 32_767;
-const GEOGRAPHIC_MODEL = 2;
+export const [PROJECTED_MODEL, GEOGRAPHIC_MODEL] = [1, 2];
+const LAST_STANDARD_METHOD = 27;
 
-/** By ProjCoordTransGeoKey. The other codes up to 27 are conic, azimuthal or transverse, and true to scale. */
+/** By ProjCoordTransGeoKey. The other standard codes are conic, azimuthal or transverse, and true to scale. */
 const METHODS: Record<number, string> = {
   7: 'Mercator',
   17: 'Equirectangular',
@@ -94,11 +95,12 @@ function systemIn(name: string, keys: GeoKeys): CoordinateSystem | undefined {
   const transform = codeIn(keys, 'ProjCoordTrans');
   if (!transform) return unit ? { kind: 'planar', unit } : undefined;
   const isWeb =
-    transform === 7 && /(web|pseudo).mercator/i.test(`${keys.GTCitationGeoKey} ${keys.PCSCitationGeoKey}`);
+    METHODS[transform] === 'Mercator' &&
+    /(web|pseudo).mercator/i.test(`${keys.GTCitationGeoKey} ${keys.PCSCitationGeoKey}`);
   return systemOfProjection(name, {
     method: isWeb
       ? 'Web Mercator'
-      : (METHODS[transform] ?? (transform < 27 ? 'local' : `number ${transform}`)),
+      : (METHODS[transform] ?? (transform <= LAST_STANDARD_METHOD ? 'local' : `number ${transform}`)),
     unit: unit ?? 1,
     ellipsoid: ellipsoidIn(keys),
     standardParallel: numberIn(keys, 'ProjStdParallel1'),

@@ -7,7 +7,7 @@ import { quote } from '../file-errors.js';
 import { RADIANS_PER_DEGREE, WGS84 } from './coordinate-system.js';
 import type { Crs } from './crs.js';
 import { EPSG_UNITS, isAmong } from './epsg.js';
-import { codeIn, numberIn, type GeoKeys } from './geo-keys.js';
+import { codeIn, GEOGRAPHIC_MODEL, numberIn, PROJECTED_MODEL, type GeoKeys } from './geo-keys.js';
 import type { Point2 } from './placement.js';
 import { angleUnitIn } from './prj.js';
 import type { Projection } from './projection.js';
@@ -28,7 +28,9 @@ interface Definition {
 
 /** Degrees beyond its area for which a datum's shift still serves. Old surveys drift, so farther out it is a guess. */
 const SHIFT_REACH = 0.5;
+/** EPSG numbers a datum 2,000 above its system in degrees, as 6326 is that of 4326. */
 const DATUM_TO_SYSTEM_CODE = -2000;
+/** Values of ProjCoordTransGeoKey. */
 const [HOTINE_A, LABORDE, POLAR_STEREOGRAPHIC, EQUIRECTANGULAR, SOUTH_ORIENTED, HOTINE_B] = [
   3, 4, 15, 17, 27, 9815,
 ];
@@ -90,7 +92,8 @@ function defineByKeys({ toProj4, HOTINE_VARIANT_A }: Library, keys: GeoKeys): De
   );
   if (errors.CRSNotSupported || errors.conversionNotSupported || !areKeysUsable(keys)) return undefined;
   if (isAmong(projected ?? 0, MISPLACED_CODES) || /\+axis=\w?[ws]/.test(proj4)) return undefined;
-  if (isGCS !== (numberIn(keys, 'GTModelType') === 2) && !numberIn(keys, 'ProjCoordTrans')) return undefined;
+  if (isGCS !== (numberIn(keys, 'GTModelType') === GEOGRAPHIC_MODEL) && !numberIn(keys, 'ProjCoordTrans'))
+    return undefined;
   const offset = isAmong(projected ?? 0, HOTINE_VARIANT_A) ? ' +no_uoff' : '';
   const shift = keys.GeogTOWGS84GeoKey as ArrayLike<number> | undefined;
   return {
@@ -123,8 +126,8 @@ function define(library: Library, crs: Crs): Definition | undefined {
   if ('wkt' in crs) return defineByWkt(crs.wkt);
   if ('keys' in crs) return defineByKeys(library, crs.keys);
   return (
-    defineByKeys(library, { GTModelTypeGeoKey: 1, ProjectedCSTypeGeoKey: crs.epsg }) ??
-    defineByKeys(library, { GTModelTypeGeoKey: 2, GeographicTypeGeoKey: crs.epsg })
+    defineByKeys(library, { GTModelTypeGeoKey: PROJECTED_MODEL, ProjectedCSTypeGeoKey: crs.epsg }) ??
+    defineByKeys(library, { GTModelTypeGeoKey: GEOGRAPHIC_MODEL, GeographicTypeGeoKey: crs.epsg })
   );
 }
 

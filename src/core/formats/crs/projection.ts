@@ -6,7 +6,7 @@ import type { Crs } from './crs.js';
 import { isAmong } from './epsg.js';
 import type { Point2 } from './placement.js';
 import { libraryProjection } from './proj4-projection.js';
-import { centralMeridian, utm } from './utm.js';
+import { utm, utmParameters } from './utm.js';
 
 /** Both give NaN or an infinity for a place that the map does not have. */
 export interface Projection {
@@ -55,14 +55,13 @@ function projectionOfWkt(wkt: string): Projection | undefined {
   if (/^GEOGCS.*UNIT\s*\[\s*"degree/is.test(wkt)) return PLAIN_DEGREES;
   if (/^PROJCS\s*\[\s*"[^"]*(web|pseudo).mercator/i.test(wkt)) return WEB_MERCATOR;
   // People edit a zone's parameters and leave its name, so the name alone is not enough.
-  const [, zone, side] = /^PROJCS\s*\[\s*"[^"]*UTM.zone.(\d+)([NS])"/i.exec(wkt) ?? [];
+  const [, digits, side] = /^PROJCS\s*\[\s*"[^"]*UTM.zone.(\d+)([NS])"/i.exec(wkt) ?? [];
   const numbers = ['central_meridian', 'false_easting', 'false_northing', 'scale_factor'].map((name) =>
     Number(new RegExp(`"${name}"\\s*,([^\\]]*)`, 'i').exec(wkt)?.[1]),
   );
-  const isSouth = /s/i.test(side);
-  const isUtm =
-    String(numbers) === String([centralMeridian(Number(zone)), 500_000, isSouth ? 1e7 : 0, 0.9996]);
-  return zone && isUtm && !/f(oo|ee)t/i.test(wkt) ? utm(isSouth ? -zone : +zone) : undefined;
+  const zone = Number(digits) * (/s/i.test(side) ? -1 : 1);
+  const isUtm = String(numbers) === String(utmParameters(zone));
+  return digits && isUtm && !/f(oo|ee)t/i.test(wkt) ? utm(zone) : undefined;
 }
 
 /**

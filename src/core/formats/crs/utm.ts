@@ -30,21 +30,27 @@ const FROM_CONFORMAL = [
 
 /** ζ + Σ cⱼ sin 2jζ, for the complex ζ = north + i × east. */
 function addSeries(terms: number[], north: number, east: number): [north: number, east: number] {
-  const sum: [number, number] = [north, east];
-  terms.forEach((term, index) => {
-    const multiple = 2 * (index + 1);
-    sum[0] += term * Math.sin(multiple * north) * Math.cosh(multiple * east);
-    sum[1] += term * Math.cos(multiple * north) * Math.sinh(multiple * east);
-  });
-  return sum;
+  let sumNorth = north;
+  let sumEast = east;
+  for (let j = 1; j <= terms.length; j++) {
+    sumNorth += terms[j - 1] * Math.sin(2 * j * north) * Math.cosh(2 * j * east);
+    sumEast += terms[j - 1] * Math.cos(2 * j * north) * Math.sinh(2 * j * east);
+  }
+  return [sumNorth, sumEast];
 }
 
-export const centralMeridian = (zone: number): number => 6 * Math.abs(zone) - 183;
-
 /** A negative zone is southern. */
+export const utmParameters = (
+  zone: number,
+): [meridian: number, falseEasting: number, falseNorthing: number, scale: number] => [
+  6 * Math.abs(zone) - 183,
+  FALSE_EASTING,
+  zone < 0 ? SOUTHERN_FALSE_NORTHING : 0,
+  CENTRAL_SCALE,
+];
+
 export function utm(zone: number): Projection {
-  const meridian = centralMeridian(zone);
-  const falseNorthing = zone < 0 ? SOUTHERN_FALSE_NORTHING : 0;
+  const [meridian, , falseNorthing] = utmParameters(zone);
   return {
     toMap(longitude, latitude) {
       const turn = (longitude - meridian) * RADIANS_PER_DEGREE;
@@ -79,5 +85,6 @@ export function crsOnDatum(datum: string, zone?: number): Crs | undefined {
   const [degrees, zones, lastZone] = DATUM_CODES.get(datum) ?? [];
   if (zone === undefined) return degrees ? { epsg: degrees } : undefined;
   if (zone >= 1 && zone <= lastZone) return { epsg: zones + zone };
+  // A datum with all 60 zones has the southern ones 100 codes on.
   return zone <= -1 && zone >= -60 && lastZone === 60 ? { epsg: zones + 100 - zone } : undefined;
 }

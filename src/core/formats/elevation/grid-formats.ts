@@ -60,6 +60,9 @@ const LOOKALIKES: [RegExp, string][] = [
   ],
 ];
 
+/** Enough to reach a text's header past any title and comments. */
+const HEAD_BYTES = 8192;
+
 const signatureOf = ({ bytes }: InputFile): string => String.fromCharCode(...bytes.subarray(0, 16));
 
 /** By content where that is telling, and else by extension. */
@@ -72,10 +75,11 @@ function detectGridFormat(file: InputFile): DetectedFormat {
   if (Object.hasOwn(BY_EXTENSION, extension)) return BY_EXTENSION[extension];
   if (isTiff(file)) return 'tiff';
   if (detectImageFormat(file.bytes)) return 'image';
-  const head = peekText(file, 8192);
+  const head = peekText(file, HEAD_BYTES);
   if (/^\s*P[25][\s#]/.test(head)) return 'pgm';
   if (isUsgsDem(file)) return 'dem';
   if (/^[\s"]*n(cols|rows)\b/im.test(head) || /^[\s"]*(cellsize\b|cols\s*:)/im.test(head)) return 'asc';
+  // Text has no control characters but spaces, and DOS's mark for the end of a file.
   const isText = !/[^\P{Cc}\s]/u.test(head.replace('\x1a', ''));
   if (extension === 'dem') return isText ? 'dem' : 'bil';
   const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(signature));

@@ -20,6 +20,14 @@ const ENCODINGS = {
 
 /** Beyond the deepest trench and the highest peak. */
 const [LOWEST, HIGHEST] = [-11_500, 9500];
+/** A tile may have a faulty pixel among so many, and still hold heights. */
+const PIXELS_PER_FAULT = 1000;
+/**
+ * Where one digit of a number rises the next falls, at least half of the time, while in a picture they rise together.
+ * This share of carries tells the two apart, given enough changes to count.
+ */
+const LEAST_CARRIES = 0.35;
+const FEWEST_CHANGES = 50;
 
 /** Undefined unless the colours are heights in this encoding. */
 function decodeColors(
@@ -44,9 +52,8 @@ function decodeColors(
     changes++;
     if (change * (data[at + coarse + 1] - data[at + coarse + 1 - channels]) < 0) carries++;
   }
-  // Where one digit of a number rises the next falls, at least half of the time. In a picture they rise together.
-  const countsLikeDigits = changes < 50 || carries > 0.35 * changes;
-  return impossible <= valid / 1000 && countsLikeDigits ? samples : undefined;
+  const countsLikeDigits = changes < FEWEST_CHANGES || carries > LEAST_CARRIES * changes;
+  return impossible <= valid / PIXELS_PER_FAULT && countsLikeDigits ? samples : undefined;
 }
 
 /** Undefined for a colour picture. */

@@ -6,6 +6,7 @@ import { formatError } from '../file-errors.js';
 import type { GridFile, GridFormat } from './grid-file.js';
 import {
   DEGREES,
+  FOOT,
   groundScale,
   guessSystem,
   type CoordinateSystem,
@@ -81,7 +82,8 @@ function groundCellSize(
 
 function heightUnitOf({ system, heightUnit, isImage }: Raster, warnings: string[]): number {
   if (heightUnit !== undefined) return heightUnit;
-  if (isImage || !system || system.kind === 'geographic' || Math.abs(system.unit - 0.3048) > 1e-4) return 1;
+  // The several kinds of foot differ by far less than a tenth of a millimetre.
+  if (isImage || !system || system.kind === 'geographic' || Math.abs(system.unit - FOOT) > 1e-4) return 1;
   warnings.push('The heights have no stated unit, and are taken to be in feet like the coordinates.');
   return system.unit;
 }
@@ -91,6 +93,7 @@ function georeferenceOf(
   placement: Placement,
   system: CoordinateSystem,
 ): Georeference {
+  // `DEGREES` itself is a guess, or comes from a column's name. A file that states a datum has a system of its own.
   const isAssumed = !crs && system === DEGREES;
   return {
     placement: fromNorthWest(placement, columns, rows),

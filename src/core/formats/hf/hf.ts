@@ -8,6 +8,8 @@ import type { InputFile } from '../source.js';
 import { peekText } from '../text.js';
 
 const HEADER = /^\s*(\d+)\s+(\d+)\s+([-+.\de]+)\s+([-+.\de]+)\s/i;
+/** As a share of the header's bounds: how far printing may have rounded them. */
+const ROUNDING = 1e-4;
 
 export function readHf(file: InputFile): Raster {
   const { name, bytes } = file;
@@ -40,7 +42,7 @@ export function readHf(file: InputFile): Raster {
     const { min, max } = gridStatistics({ heights });
     return Math.abs(min - Number(header[3])) + Math.abs(max - Number(header[4]));
   };
-  const tolerance = 1e-4 * (Math.abs(Number(header[3])) + Math.abs(Number(header[4])));
+  const tolerance = ROUNDING * (Math.abs(Number(header[3])) + Math.abs(Number(header[4])));
   const little = read(true);
   const big = misfit(little) <= tolerance ? undefined : read(false);
   return { format: 'hf', columns, rows, samples: big && misfit(big) < tolerance ? big : little };

@@ -61,11 +61,13 @@ const SAMPLES = [
 ];
 
 function expectSound({ grid: { columns, rows, heights, cellSize } }) {
-  expect(Math.min(columns, rows)).toBeGreaterThanOrEqual(2);
-  expect(heights.length).toBe(columns * rows);
-  expect(heights.some(Number.isFinite)).toBe(true);
-  expect(heights.some((height) => Math.abs(height) === Infinity)).toBe(false);
-  expect(cellSize.every((size) => size > 0 && size < Infinity)).toBe(true);
+  const faults = {
+    'too few samples': Math.min(columns, rows) < 2 || heights.length !== columns * rows,
+    'no heights': !heights.some(Number.isFinite),
+    'an infinite height': heights.includes(Infinity) || heights.includes(-Infinity),
+    'cells without a size': !cellSize.every((size) => size > 0 && size < Infinity),
+  };
+  expect(Object.keys(faults).find((fault) => faults[fault])).toBeUndefined();
 }
 
 it.each(SAMPLES)('a damaged %s gives a sound grid or a message', (name, content, others = {}) =>

@@ -4,13 +4,8 @@ import { cutShort, formatError, quote } from '../../file-errors.js';
 import type { InputFile } from '../../source.js';
 import { decodeText } from '../../text.js';
 import { extensionOf } from '../../archive/unpack.js';
-import {
-  bytesOf,
-  readSamples,
-  readSamplesInEitherOrder,
-  type SampleLayout,
-  type SampleType,
-} from './samples.js';
+import { bytesOf, type NumberType } from '../../raster/number-type.js';
+import { readSamples, readSamplesInEitherOrder, type SampleLayout } from './samples.js';
 import { EsriHeader } from '../text/esri-header.js';
 import type { Raster } from '../raster.js';
 
@@ -28,7 +23,7 @@ function readHeader(hdr: InputFile): EsriHeader {
 }
 
 /** The types that the header allows, the likeliest first. */
-function sampleTypes(header: EsriHeader, bits: number, isGridFloat: boolean): SampleType[] {
+function sampleTypes(header: EsriHeader, bits: number, isGridFloat: boolean): NumberType[] {
   const stated = header.word('pixeltype') ?? (isGridFloat ? 'float' : '');
   if (stated.startsWith('float') && (bits === 32 || bits === 64)) return [`Float${bits}`];
   if (stated.startsWith('float') || (bits !== 8 && bits !== 16 && bits !== 32)) {
@@ -47,6 +42,10 @@ function sampleTypes(header: EsriHeader, bits: number, isGridFloat: boolean): Sa
 const isTooHigh = (value: number, bits: number): boolean =>
   bits === 16 ? value > 30_000 && value < 32_767 : Math.abs(value) > 1e8 && Math.abs(value) < 2e9;
 
+/** The size of a sample, for a header that gives none. */
+const bitsToFill = (bytes: number, samples: number): number =>
+  bytes > 2 * samples ? 32 : bytes > samples ? 16 : 8;
+
 export function readBil(file: InputFile, hdr: InputFile): Raster {
   const header = readHeader(hdr);
   const { columns, rows } = header.size();
@@ -60,9 +59,7 @@ export function readBil(file: InputFile, hdr: InputFile): Raster {
   const skipped = header.number('skipbytes') ?? 0;
   const bytes = file.bytes.subarray(Math.max(0, skipped));
   const isGridFloat = extensionOf(file.name) === 'flt';
-  const bits =
-    header.number('nbits') ??
-    (isGridFloat ? 32 : bytes.length > 2 * columns * rows ? 32 : bytes.length > columns * rows ? 16 : 8);
+  const bits = header.number('nbits') ?? (isGridFloat ? 32 : bitsToFill(bytes.length, columns * rows));
   const [type, otherType] = sampleTypes(header, bits, isGridFloat);
 
   const packedRow = columns * bytesOf(type);

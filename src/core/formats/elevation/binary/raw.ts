@@ -2,10 +2,11 @@
 import { formatError } from '../../file-errors.js';
 import type { InputFile } from '../../source.js';
 import { extensionOf } from '../../archive/unpack.js';
-import { bytesOf, readSamplesInEitherOrder, type SampleType } from './samples.js';
+import { bytesOf, type NumberType } from '../../raster/number-type.js';
+import { readSamplesInEitherOrder } from './samples.js';
 import { checkGridSize, type Raster } from '../raster.js';
 
-const TYPES: Record<string, SampleType[]> = { r16: ['Uint16'], r32: ['Float32'], raw: ['Uint16', 'Uint8'] };
+const TYPES: Record<string, NumberType[]> = { r16: ['Uint16'], r32: ['Float32'], raw: ['Uint16', 'Uint8'] };
 
 /** Floats fill a square of bytes too, but their last bytes, which hold the exponent, barely vary. */
 function looksLikeFloats(bytes: Uint8Array): boolean {

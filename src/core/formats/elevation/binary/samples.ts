@@ -1,29 +1,19 @@
 // Samples with no header of their own.
 import { viewOf } from '../../archive/archives.js';
-
-export type SampleType = 'Int8' | 'Uint8' | 'Int16' | 'Uint16' | 'Int32' | 'Uint32' | 'Float32' | 'Float64';
+import { bytesOf, type NumberType } from '../../raster/number-type.js';
 
 export interface SampleLayout {
-  type: SampleType;
+  type: NumberType;
   columns: number;
   rows: number;
   littleEndian: boolean;
-  /** From one sample to the next, and from one row to the next, where they are not packed. */
-  sampleBytes?: number;
+  /** From one row to the next, where they are not packed. */
   rowBytes?: number;
 }
 
-export const bytesOf = (type: SampleType): number => Number(/\d+/.exec(type)) / 8;
-
 export function readSamples(bytes: Uint8Array, layout: SampleLayout): Float32Array {
-  const {
-    type,
-    columns,
-    rows,
-    littleEndian,
-    sampleBytes = bytesOf(type),
-    rowBytes = columns * sampleBytes,
-  } = layout;
+  const sampleBytes = bytesOf(layout.type);
+  const { type, columns, rows, littleEndian, rowBytes = columns * sampleBytes } = layout;
   const view = viewOf(bytes);
   const read: (at: number, littleEndian: boolean) => number = view[`get${type}`].bind(view);
   const samples = new Float32Array(columns * rows);
@@ -35,8 +25,12 @@ export function readSamples(bytes: Uint8Array, layout: SampleLayout): Float32Arr
   return samples;
 }
 
+/** Fewer samples than this cannot tell noise from terrain. */
+const FEWEST_TELLING_SAMPLES = 256;
+
 /** How much consecutive samples differ, over how much distant ones do: about 1 for noise, far less for terrain. */
-function roughness(samples: Float32Array): number {
+function noisiness(samples: Float32Array): number {
+  // The golden section and an odd stride keep out of step with the rows. About 50,000 samples are looked at.
   const far = Math.floor(0.382 * samples.length);
   const ratios = { near: 0, far: 0 };
   const apart = (a: number, b: number): number =>
@@ -52,8 +46,7 @@ function roughness(samples: Float32Array): number {
 /** For a file that does not state its byte order: the layout's, unless that gives noise and the other terrain. */
 export function readSamplesInEitherOrder(bytes: Uint8Array, layout: SampleLayout): Float32Array {
   const usual = readSamples(bytes, layout);
-  // So few samples cannot tell.
-  if (usual.length < 256) return usual;
+  if (usual.length < FEWEST_TELLING_SAMPLES) return usual;
   const swapped = readSamples(bytes, { ...layout, littleEndian: !layout.littleEndian });
-  return 2 * roughness(swapped) < roughness(usual) ? swapped : usual;
+  return 2 * noisiness(swapped) < noisiness(usual) ? swapped : usual;
 }

@@ -6,6 +6,7 @@ import type { Raster } from '../raster.js';
 import type { Line } from '../../table/cells.js';
 import { isBlank, Table } from '../../table/table.js';
 
+/** Any word of five letters or more that is not a way to write a height. */
 const OTHER_KEY = /^[\s"]*(?!infinity|no_?data)[a-z_]{5}/i;
 
 /** Splits the lines into the header, which a title may precede, and those of the heights. */
@@ -23,6 +24,13 @@ function readHeader(table: Table): { header: EsriHeader; body: () => Generator<L
   return { header, body };
 }
 
+/** A spreadsheet pads its lines, and leaves voids empty, so a line that can be a row keeps the blanks that make it one. */
+function dropPadding(cells: string[], columns: number): void {
+  while (cells.length > columns && isBlank(cells[cells.length - 1])) cells.pop();
+  while (cells.length > columns && isBlank(cells[0])) cells.shift();
+  if (cells.length < columns) while (isBlank(cells[cells.length - 1])) cells.pop();
+}
+
 export function readAsc(file: InputFile): Raster {
   const table = new Table(file);
   const { header, body } = readHeader(table);
@@ -37,18 +45,10 @@ export function readAsc(file: InputFile): Raster {
   for (const line of body()) {
     const cells = table.cells(line);
     if (cells.every(isBlank)) continue;
-    // A spreadsheet pads its lines, and leaves voids empty.
-    while (cells.length > columns && isBlank(cells[cells.length - 1])) cells.pop();
-    while (cells.length > columns && isBlank(cells[0])) cells.shift();
-    if (cells.length < columns) while (isBlank(cells[cells.length - 1])) cells.pop();
-    if (
-      cells.length !== columns &&
-      count > 0 &&
-      count % columns === 0 &&
-      count + cells.length < samples.length
-    ) {
+    dropPadding(cells, columns);
+    const startsInnerRow = count > 0 && count % columns === 0 && count + cells.length < samples.length;
+    if (startsInnerRow && cells.length !== columns)
       unevenLine ??= ` Line ${line.number} has ${cells.length}.`;
-    }
     for (const cell of cells) samples[count++] = table.value(cell, line);
   }
   if (count < samples.length && !unevenLine) throw cutShort(file.name, `${promised}, and it has ${count}`);

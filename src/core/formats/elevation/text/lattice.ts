@@ -19,7 +19,10 @@ interface Axis {
 const ROUNDING = 0.15;
 /** Scattered points with whole coordinates lie on a grid too, but seldom next to each other. */
 const LEAST_SHARE_WITH_NEIGHBORS = 0.5;
+/** Of the grid's samples. Fewer are scattered points, for which a huge grid would be allocated. */
 const LEAST_FILL = 0.01;
+/** As a share of an axis: a smaller gap is noise in the last digits. */
+const NOISE = 1e-6;
 
 function fitAxis(coordinates: Float64Array): Axis | undefined {
   const lines = coordinates
@@ -28,8 +31,7 @@ function fitAxis(coordinates: Float64Array): Axis | undefined {
     .filter((value, at, sorted) => value !== sorted[at - 1]);
   const [start, extent] = [lines[0], lines[lines.length - 1] - lines[0]];
   const gaps = lines.subarray(1).map((value, at) => value - lines[at]);
-  // Smaller gaps are noise in the last digits.
-  const wide = gaps.filter((gap) => gap > 1e-6 * extent).sort();
+  const wide = gaps.filter((gap) => gap > NOISE * extent).sort();
   const usualGap = wide[(wide.length - 1) >> 1];
   const cells = gaps.reduce((sum, gap) => sum + Math.round(gap / usualGap), 0);
   const step = extent / cells;
@@ -51,6 +53,17 @@ const allFollow = (given: Uint8Array, last: number, missing: number, columns: nu
     while (given[last + (count + 1) * stride] === 0) count++;
     return count === missing;
   });
+
+/** The points that have another next to them in their row, and one in their column. */
+function countWithNeighbors(given: Uint8Array, columns: number): number {
+  let count = 0;
+  for (let at = 0; at < given.length; at++) {
+    const column = at % columns;
+    const beside = (column > 0 && given[at - 1]) || (column < columns - 1 && given[at + 1]);
+    if (given[at] && beside && (given[at - columns] || given[at + columns])) count++;
+  }
+  return count;
+}
 
 /** `endsAbruptly` says that the file has no line end after its last point. */
 export function gridPoints(name: string, { x, y, z }: Points, endsAbruptly: boolean): Raster {
@@ -78,13 +91,7 @@ export function gridPoints(name: string, { x, y, z }: Points, endsAbruptly: bool
     samples[last] = z[point];
   }
 
-  let withNeighbors = 0;
-  for (let at = 0; at < given.length; at++) {
-    const column = at % columns;
-    const beside = (column > 0 && given[at - 1]) || (column < columns - 1 && given[at + 1]);
-    if (given[at] && beside && (given[at - columns] || given[at + columns])) withNeighbors++;
-  }
-  if (withNeighbors < LEAST_SHARE_WITH_NEIGHBORS * count) throw scattered(name, count);
+  if (countWithNeighbors(given, columns) < LEAST_SHARE_WITH_NEIGHBORS * count) throw scattered(name, count);
 
   const missing = given.length - count;
   if (endsAbruptly && missing > 0 && allFollow(given, last, missing, columns)) {

@@ -17,6 +17,17 @@ const VOID = -32_767;
 const HEADER_BYTES = 864;
 const RECORD_BYTES = 1024;
 const INTEGER_BYTES = 6;
+/** The header's fields: the byte at which each starts, and its length. The steps are x, y, z, and the corners x, y in turn. */
+const FIELDS = {
+  projection: [156, 6],
+  zone: [162, 6],
+  groundUnit: [528, 6],
+  heightUnit: [534, 6],
+  corners: [546, 24],
+  steps: [816, 12],
+  columns: [858, 6],
+  datum: [890, 2],
+};
 const [SPACE, MINUS, ZERO] = [32, 45, 48];
 
 const GROUND_UNITS: CoordinateSystem[] = [
@@ -39,6 +50,7 @@ const textAt = (bytes: Uint8Array, start: number, length: number): string =>
   String.fromCharCode(...bytes.subarray(start, start + length));
 const real = (text: string): number => Number(text.replace(/d/i, 'e'));
 
+/** It has no signature, but digits where its codes and units stand, and decimals in its steps. */
 export const isUsgsDem = ({ bytes }: InputFile): boolean =>
   /^[ \d]{17}[0-3 ]$/.test(textAt(bytes, 144, 18)) &&
   /^( *\d *){3}$/.test(textAt(bytes, 528, 18)) &&
@@ -93,22 +105,25 @@ class ProfileReader {
 export function readUsgsDem(file: InputFile): Raster {
   const { name, bytes } = file;
   if (bytes.length < HEADER_BYTES) throw cutShort(name, 'it ends inside its header');
-  const field = (start: number, length: number): number => real(textAt(bytes, start, length));
-  const system = GROUND_UNITS[field(528, 6)];
-  const heightUnit = [undefined, FOOT, 1][field(534, 6)];
+  const field = (key: keyof typeof FIELDS, index = 0): number => {
+    const [start, length] = FIELDS[key];
+    return real(textAt(bytes, start + index * length, length));
+  };
+  const system = GROUND_UNITS[field('groundUnit')];
+  const heightUnit = [undefined, FOOT, 1][field('heightUnit')];
   if (!system || !heightUnit) {
     throw new FigureError(
       'unsupported',
-      `${name} has the unknown unit codes ${field(528, 6)} and ${field(534, 6)}. Convert it to GeoTIFF.`,
+      `${name} has the unknown unit codes ${field('groundUnit')} and ${field('heightUnit')}. Convert it to GeoTIFF.`,
     );
   }
-  const [dx, dy, dz] = [816, 828, 840].map((start) => field(start, 12));
-  const cornerYs = [0, 1, 2, 3].map((corner) => field(570 + 48 * corner, 24));
+  const [dx, dy, dz] = [0, 1, 2].map((axis) => field('steps', axis));
+  const cornerYs = [0, 1, 2, 3].map((corner) => field('corners', 2 * corner + 1));
   // A UTM sheet is a tilted quadrangle, whose corners fall between the samples.
   const [up, down] = system.kind === 'planar' ? [Math.ceil, Math.floor] : [Number, Number];
   const north = dy * up(Math.max(...cornerYs) / dy);
   const rows = Math.round(north / dy - down(Math.min(...cornerYs) / dy)) + 1;
-  const columns = field(858, 6);
+  const columns = field('columns');
   checkGridSize(name, columns, rows);
   // Even a sheet tilted by 45° fills half of its box.
   if (bytes.length < columns * rows)
@@ -121,6 +136,7 @@ export function readUsgsDem(file: InputFile): Raster {
     const { length, x, y, offset } = profiles.header(column, columns);
     if (column === 0) west = x;
     const southRow = Math.round((north - y) / dy);
+    // A profile may overshoot the corners by a sample, which is then dropped.
     if (!(southRow <= rows && southRow - length >= -2)) {
       throw formatError(name, `profile ${column + 1} lies outside the corners in the header.`);
     }
@@ -130,17 +146,18 @@ export function readUsgsDem(file: InputFile): Raster {
     }
   }
   // Where the first profile starts early, these bytes are its own.
-  const datum = DATUMS[profiles.start < RECORD_BYTES - 16 ? 0 : field(890, 2)] ?? '';
+  const datum = DATUMS[profiles.start < RECORD_BYTES - 16 ? 0 : field('datum')] ?? '';
   const isGeographic = system.kind === 'geographic';
-  const isUtm = field(156, 6) === UTM && system.unit === 1;
+  const isUtm = field('projection') === UTM && system.unit === 1;
   const scale = isGeographic ? system.unit / RADIANS_PER_DEGREE : 1;
   return {
     format: 'dem',
     columns,
     rows,
     samples,
+    // A copy, so that a sheet on an unknown datum is not taken to be on WGS 84.
     system: isGeographic ? { ...DEGREES } : system,
-    crs: isGeographic || isUtm ? crsOnDatum(datum, isGeographic ? undefined : field(162, 6)) : undefined,
+    crs: isGeographic || isUtm ? crsOnDatum(datum, isGeographic ? undefined : field('zone')) : undefined,
     heightUnit,
     placement: { origin: [scale * west, scale * north], step: [scale * dx, -scale * dy] },
   };

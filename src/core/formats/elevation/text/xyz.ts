@@ -41,22 +41,23 @@ function likelyColumns({ width }: Sheet): Columns[] {
   return [[0, 1, 2], width > 3 ? [1, 2, 3] : [1, 2, 0]];
 }
 
+const within = (values: Float64Array, limit: number): boolean =>
+  values.every((value) => Math.abs(value) <= limit);
+
+/** A second column that is too large for a latitude, in fractions of a unit and over a few units, is a longitude. */
+const isLatitudeFirst = (first: Float64Array, second: Float64Array): boolean =>
+  within(first, 90) &&
+  within(second, 180) &&
+  second.every((value) => Math.abs(value) > 90 && Math.abs(value - second[0]) < 5) &&
+  !second.every(Number.isInteger);
+
 function readPoints(table: Table, sheet: Sheet, columns: Columns, names?: string[]): Raster {
   if (sheet.wordInCorner) throw sheet.wordInCorner;
   const [x, y, z] = columns.map((column) => columnOf(sheet, column));
   const unplaced = x.findIndex((value, row) => !Number.isFinite(value + y[row]));
   if (unplaced >= 0) throw formatError(table.name, `point ${unplaced + 1} has no x or no y.`);
   const [xName, yName, zName] = columns.map((column) => names?.[column] ?? '');
-  const within = (values: Float64Array, limit: number): boolean =>
-    values.every((value) => Math.abs(value) <= limit);
-  // A second column that is too large for a latitude, in fractions of a unit, is a longitude.
-  const isLatitudeFirst =
-    !names &&
-    within(x, 90) &&
-    within(y, 180) &&
-    y.every((value) => Math.abs(value) > 90 && Math.abs(value - y[0]) < 5) &&
-    !y.every(Number.isInteger);
-  const points: Points = isLatitudeFirst ? { x: y, y: x, z } : { x, y, z };
+  const points: Points = !names && isLatitudeFirst(x, y) ? { x: y, y: x, z } : { x, y, z };
   if (yName.startsWith('row')) points.y = y.map((row) => -row);
   if (zName.startsWith('depth') && z.some((depth) => depth > 0) && !z.some((depth) => depth < 0))
     points.z = z.map((depth) => 0 - depth);
@@ -84,6 +85,7 @@ export function readXyzOrMatrix(file: InputFile): Raster {
   if (named) return readPoints(table, sheet, named, names);
   if (width < 3 || width > MOST_POINT_COLUMNS) return readMatrix(file.name, sheet);
 
+  // A table that is long and narrow is a list of points, and any other may be a small matrix.
   const mustBePoints = extensionOf(file.name) === 'xyz' || height > (width === 3 ? 3 : 4 * width);
   const failures: FigureError[] = [];
   for (const columns of likelyColumns(sheet)) {

@@ -178,68 +178,82 @@ function listBlocks({ name, bytes }: InputFile, image: TiffImage, count: number)
   });
 }
 
+/** The part of the image that a block covers. Where channels are stored apart, each has a plane of blocks. */
+interface BlockPlace {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  plane: number;
+}
+
+type Samples = Omit<Pixels, 'isColor'>;
+
+function copyBlock({ data, valid }: Block, format: BlockFormat, place: BlockPlace, samples: Samples): void {
+  const { left, top, width, height, plane } = place;
+  const { channels, data: target } = samples;
+  const hidden = valid && (samples.hidden ??= new Uint8Array(samples.width * samples.height));
+  for (let row = 0; row < height; row++) {
+    const [from, to] = [row * format.width, (top + row) * samples.width + left];
+    if (format.channels === channels)
+      target.set(data.subarray(from * channels, (from + width) * channels), to * channels);
+    else for (let at = 0; at < width; at++) target[(to + at) * channels + plane] = data[from + at];
+    if (hidden && plane === 0) for (let at = 0; at < width; at++) hidden[to + at] = valid[from + at] ? 0 : 1;
+  }
+}
+
+function hideBlock({ left, top, width, height }: BlockPlace, samples: Samples): void {
+  samples.hidden ??= new Uint8Array(samples.width * samples.height);
+  for (let row = top; row < top + height; row++)
+    samples.hidden.fill(1, row * samples.width + left, row * samples.width + left + width);
+}
+
 /** The blocks that a sparse file leaves out hold its "no data" value if it has one, and else zeros. */
 export async function readTiffSamples(
   file: InputFile,
   image: TiffImage,
   hasNoData = false,
-): Promise<Omit<Pixels, 'isColor'>> {
+): Promise<Samples> {
   const format = await blockFormatOf(file.name, image);
-  const [columns, rows, channels, blockRows] = [
-    image.width,
-    image.height,
-    image.channels,
-    image.blockSize[1],
-  ];
-  const [across, down] = [Math.ceil(columns / format.width), Math.ceil(rows / blockRows)];
+  const { width, height, channels } = image;
+  const [across, down] = [Math.ceil(width / format.width), Math.ceil(height / format.height)];
   const blocks = listBlocks(file, image, (across * down * channels) / format.channels);
-  const largest = Math.max(columns * rows, format.width * blockRows);
+  const largest = Math.max(width * height, format.width * format.height);
   checkFileSize(`${file.name}, unpacked,`, largest * channels * format.Type.BYTES_PER_ELEMENT);
-  if (blocks.every((packed) => packed.length === 0))
-    throw formatError(file.name, 'every sample is a void, so there is nothing to show.');
+  const placeOf = (index: number): BlockPlace => {
+    const [left, top] = [
+      (index % across) * format.width,
+      (Math.floor(index / across) % down) * format.height,
+    ];
+    const plane = Math.floor(index / (across * down));
+    return {
+      left,
+      top,
+      plane,
+      width: Math.min(format.width, width - left),
+      height: Math.min(format.height, height - top),
+    };
+  };
 
   // Allocated only once a block has borne out the header.
-  let data: PixelData | undefined;
-  let hidden: Uint8Array | undefined;
-  const absent: number[] = [];
-  const cornerOf = (index: number): [left: number, top: number] => [
-    (index % across) * format.width,
-    (Math.floor(index / across) % down) * blockRows,
-  ];
+  let samples: Samples | undefined;
   for (const [index, packed] of blocks.entries()) {
-    if (packed.length === 0) {
-      absent.push(index);
-      continue;
-    }
-    const [left, top] = cornerOf(index);
-    const [width, height] = [Math.min(format.width, columns - left), Math.min(blockRows, rows - top)];
+    if (packed.length === 0) continue;
+    const place = placeOf(index);
     let block;
     try {
-      block = decodeBlock(packed, height, format);
+      block = decodeBlock(packed, place.height, format);
     } catch {
       throw formatError(
         file.name,
         `block ${index + 1} of ${blocks.length} is truncated or damaged. Download or export the file again.`,
       );
     }
-    data ??= new format.Type(columns * rows * channels);
-    if (block.valid) hidden ??= new Uint8Array(columns * rows);
-    const plane = Math.floor(index / (across * down));
-    for (let row = 0; row < height; row++) {
-      const [from, to] = [row * format.width, (top + row) * columns + left];
-      if (format.channels === channels)
-        data.set(block.data.subarray(from * channels, (from + width) * channels), to * channels);
-      else for (let at = 0; at < width; at++) data[(to + at) * channels + plane] = block.data[from + at];
-      if (block.valid && plane === 0)
-        for (let at = 0; at < width; at++) hidden![to + at] = block.valid[from + at] ? 0 : 1;
-    }
+    samples ??= { width, height, channels, data: new format.Type(width * height * channels) };
+    copyBlock(block, format, place, samples);
   }
-  for (const index of absent.filter((each) => hasNoData && each < across * down)) {
-    const [left, top] = cornerOf(index);
-    hidden ??= new Uint8Array(columns * rows);
-    for (let row = top; row < Math.min(top + blockRows, rows); row++) {
-      hidden.fill(1, row * columns + left, row * columns + Math.min(left + format.width, columns));
-    }
-  }
-  return { width: columns, height: rows, data: data!, channels, hidden };
+  if (!samples) throw formatError(file.name, 'every sample is a void, so there is nothing to show.');
+  for (let index = 0; hasNoData && index < across * down; index++)
+    if (blocks[index]?.length === 0) hideBlock(placeOf(index), samples);
+  return samples;
 }

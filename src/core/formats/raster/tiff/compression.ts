@@ -46,7 +46,7 @@ function unpackDeflate(packed: Uint8Array, capacity: number): Uint8Array {
   throw new RangeError();
 }
 
-/** Each run starts with a signed byte: one less than so many bytes to copy, or one less than so many repeats. */
+/** Each run starts with a signed byte n. From 0 up, n + 1 bytes are copied, and below 0 one byte is repeated 1 − n times. */
 function unpackPackBits(packed: Uint8Array, capacity: number): Uint8Array {
   const greatestRatio = 64;
   const bytes = new Uint8Array(Math.min(capacity, greatestRatio * packed.length));

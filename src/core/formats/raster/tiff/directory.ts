@@ -3,6 +3,7 @@ import { viewOf } from '../../archive/archives.js';
 import { formatError } from '../../file-errors.js';
 import type { InputFile } from '../../source.js';
 import { peekText } from '../../text.js';
+import { bytesOf, type NumberType } from '../number-type.js';
 
 const TAGS = {
   NewSubfileType: 254,
@@ -39,10 +40,15 @@ const USED_TAGS = new Set(Object.values(TAGS));
 
 export const PHOTOMETRIC = { whiteIsZero: 0, rgb: 2, palette: 3, cmyk: 5, yCbCr: 6 };
 
-type NumberType = `${'Int' | 'Uint'}${8 | 16 | 32}` | `Float${32 | 64}` | 'BigUint64';
+type FieldType = NumberType | 'BigUint64';
+
+interface Field {
+  type: FieldType;
+  bytes: Uint8Array;
+}
 
 /** By a field's type. Text is bytes, and no tag that we use is a fraction. */
-const FIELD_TYPES: Record<number, NumberType | undefined> = {
+const FIELD_TYPES: Record<number, FieldType | undefined> = {
   1: 'Uint8',
   2: 'Uint8',
   3: 'Uint16',
@@ -61,14 +67,12 @@ const MOST_DIRECTORIES = 64;
 /** The longest list is that of the blocks, which in the largest picture are fewer than this. */
 const MOST_VALUES = 2 ** 22;
 
-const bytesOf = (type: NumberType): number => Number(/\d+/.exec(type)) / 8;
-
 /** One image of the file. Its tags' values are known to lie inside the file. */
 export class TiffImage {
-  readonly #fields: Map<number, { type: NumberType; bytes: Uint8Array }>;
+  readonly #fields: Map<number, Field>;
 
   constructor(
-    fields: Map<number, { type: NumberType; bytes: Uint8Array }>,
+    fields: Map<number, Field>,
     readonly littleEndian: boolean,
   ) {
     this.#fields = fields;
@@ -144,7 +148,7 @@ function walkDirectories(bytes: Uint8Array): TiffImage[] {
     ? (['BigUint64', 'BigUint64'] as const)
     : (['Uint32', 'Uint16'] as const);
   const offsetBytes = bytesOf(offsetType);
-  const read = (type: NumberType, at: number): number => Number(view[`get${type}`](at, littleEndian));
+  const read = (type: FieldType, at: number): number => Number(view[`get${type}`](at, littleEndian));
 
   const images = [];
   for (
@@ -152,7 +156,7 @@ function walkDirectories(bytes: Uint8Array): TiffImage[] {
     at > 0 && images.length < MOST_DIRECTORIES;
     at = read(offsetType, at)
   ) {
-    const fields = new Map<number, { type: NumberType; bytes: Uint8Array }>();
+    const fields = new Map<number, Field>();
     const entries = read(countType, at);
     at += bytesOf(countType);
     // An entry is a tag, a type, a count, and either the values or where they are.
