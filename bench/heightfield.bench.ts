@@ -288,18 +288,21 @@ const withThreads = threadsOf('bench', () => new TraceService());
 
 async function threads(): Promise<void> {
   const { preset, scene, settings } = setUp('fractal');
-  const timeOn = (count: number): Promise<number[]> =>
-    withThreads(count, (pool) => {
-      const workers = new TraceWorkers(pool);
-      const { signal } = new AbortController();
-      const input = {
-        terrain: workers.holdTerrain(signal, preset.terrain),
-        scene: workers.holdScene(signal, scene),
-        settings,
-      };
-      return medianTimes([() => workers.render(input, new Film(size), 4, { isUrgent: true })]);
-    });
-  const [[value], [ours]] = [await timeOn(1), await timeOn(2)];
+  // Both sides run on the same fresh threads. A tracer in this one would also have to add up the film, and would run
+  // code that the rows above have compiled for every kind of terrain and layer.
+  const [value, ours] = await withThreads(2, (pool) => {
+    const workers = new TraceWorkers(pool);
+    const { signal } = new AbortController();
+    const [terrains, scenes] = [
+      workers.holdTerrain(signal, preset.terrain),
+      workers.holdScene(signal, scene),
+    ];
+    const renderOn = (count: number) => () =>
+      workers.render({ terrain: terrains.slice(0, count), scene: scenes, settings }, new Film(size), 4, {
+        isUrgent: true,
+      });
+    return medianTimes([renderOn(1), renderOn(2)], { warmUps: 2 });
+  });
   record({
     name: 'Four samples of fractal, two workers',
     unit: 'ms',
