@@ -6,11 +6,7 @@ import type { Camera, Size } from '../core/geometry/camera.js';
 import { UP_VECTORS } from '../core/geometry/framing.js';
 import * as shared from '../core/heightfield/options.js';
 import { Film, straightAlpha } from '../core/heightfield/render/film.js';
-import type {
-  RenderSettings,
-  ShadingOptions,
-  TerrainBounds,
-} from '../core/heightfield/render/render-settings.js';
+import type { RenderSettings, ShadingOptions } from '../core/heightfield/render/render-settings.js';
 import { openingCamera } from '../core/heightfield/view/opening-camera.js';
 import { buildScene, type Scene } from '../core/heightfield/scene/scene.js';
 import {
@@ -21,7 +17,7 @@ import {
   type Sun,
   type SunAngles,
 } from '../core/heightfield/scene/sun.js';
-import { TRAVERSALS } from '../core/heightfield/terrain.js';
+import { TRAVERSALS, type TerrainBounds } from '../core/heightfield/terrain.js';
 import { TraceService } from '../core/heightfield/service/trace-service.js';
 import { TraceWorkers, workersFor, type RenderInput } from '../core/heightfield/service/trace-workers.js';
 import {

@@ -71,6 +71,18 @@ export function* mapWork<Item, Result>(
   return results;
 }
 
+/** An algorithm that pauses with a plain `yield`, about `count` times in all, as work. */
+export function* countingYields<Result>(
+  phase: string,
+  count: number,
+  steps: Generator<void, Result>,
+): Work<Result> {
+  for (let done = 1, step = steps.next(); ; done++, step = steps.next()) {
+    if (step.done) return step.value;
+    yield { phase, fraction: Math.min(1, done / count) };
+  }
+}
+
 /**
  * Splits one phase into named steps, each with its share of the time, so that an algorithm's own lines only
  * name the step: `const step = stepsOf('build', { sort: 1, split: 4 })`, then `yield* step('sort', work)`.

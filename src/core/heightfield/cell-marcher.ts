@@ -9,8 +9,7 @@
 import type { Grid } from '../geometry/grid.js';
 
 export class CellMarcher {
-  // Doubles pass through fields, because V8 would allocate each one that went to a call it does not inline.
-  // A first value of 0.5, here and elsewhere, means nothing: it makes V8 store the field as a double from the start.
+  // The ray. `TerrainHit` says why it is in fields, and why they start at 0.5.
   originU = 0.5;
   originV = 0.5;
   originZ = 0.5;
@@ -34,6 +33,7 @@ export class CellMarcher {
   readonly #heights: Float32Array;
   readonly #columns: number;
   readonly #contact: number;
+  /** The t at which the ray leaves the cell whose patch is being tested. */
   #leave = 0.5;
 
   /** A ray within `contact` metres of a patch touches it. That is what closes the cracks between patches. */

@@ -8,6 +8,7 @@ import type { Grid } from '../geometry/grid.js';
 import { LEAF_SHIFT, MAX_UNITS } from '../kernels/trace-grid-layout.js';
 import { forEachIndex } from '../slices.js';
 import type { Work } from '../work.js';
+import { gridBox } from './grid/grid-heights.js';
 
 export interface Mipmap {
   /**
@@ -28,6 +29,8 @@ export interface Mipmap {
 /** Left free below the lowest sample and above the highest, so that widened ranges still fit in 16 bits. */
 const SPARE_UNITS = 4;
 
+const LEAF_ROWS_PER_STEP = 16;
+
 /** In metres: how near a ray must come to a patch to touch it, and how far above a hit a shadow ray starts. */
 export function tolerancesOf({ floor, unit }: Mipmap): { contact: number; rayOffset: number } {
   const span = unit * MAX_UNITS;
@@ -43,7 +46,7 @@ export function tolerancesOf({ floor, unit }: Mipmap): { contact: number; rayOff
 /** The number of nodes of a level that cover a side of so many samples. */
 const nodesAlong = (samples: number, level: number): number => ((samples - 2) >> (LEAF_SHIFT + level)) + 1;
 
-/** Writes the lowest and the highest sample of each leaf in a row. */
+/** Writes the lowest and the highest sample of each leaf in a row into `extremes`, in metres. */
 function measureLeafRow({ columns, rows, heights }: Grid, leafRow: number, extremes: Float32Array): void {
   const width = nodesAlong(columns, 0);
   const lastRow = Math.min(rows - 1, (leafRow + 1) << LEAF_SHIFT);
@@ -112,6 +115,10 @@ function fillLevel({ ranges, starts, widths }: Mipmap, level: number): void {
   }
 }
 
+/** Even a flat grid gets a range of heights that is thick compared with the rounding of its coordinates. */
+const spanOf = ({ min, max }: Box): number =>
+  Math.max(max[2] - min[2], 1e-3 * Math.max(max[0], max[1]), 1e-6 * Math.abs(max[2]));
+
 function layOutLevels({ columns, rows }: Grid): [starts: number[], widths: number[]] {
   const [starts, widths] = [[0], [nodesAlong(columns, 0)]];
   for (let level = 0; nodesAlong(Math.max(columns, rows), level) > 1; level++) {
@@ -123,17 +130,17 @@ function layOutLevels({ columns, rows }: Grid): [starts: number[], widths: numbe
 
 /** The result takes a twelfth of a byte per sample: 4 bytes for the 64 cells of a leaf, and a third more above. */
 export function* buildMipmap(grid: Grid): Work<Mipmap> {
-  const { columns, rows, cellSize } = grid;
+  const { columns, rows } = grid;
   const extremes = new Float32Array(2 * nodesAlong(columns, 0) * nodesAlong(rows, 0));
-  yield* forEachIndex('measure', nodesAlong(rows, 0), 16, (row) => measureLeafRow(grid, row, extremes));
+  yield* forEachIndex('measure', nodesAlong(rows, 0), LEAF_ROWS_PER_STEP, (row) =>
+    measureLeafRow(grid, row, extremes),
+  );
   const [lowest, highest] = overallRange(extremes);
   if (!Number.isFinite(highest - lowest)) {
     throw new FigureError('geometry', 'A terrain needs at least 2 × 2 samples, with finite heights.');
   }
-  const [east, north] = [((columns - 1) * cellSize[0]) / 2, ((rows - 1) * cellSize[1]) / 2];
-  // Even a flat grid gets a box that is thick compared with the rounding of its coordinates.
-  const span = Math.max(highest - lowest, 1e-3 * Math.max(east, north), 1e-6 * Math.abs(highest));
-  const unit = span / (MAX_UNITS - 2 * SPARE_UNITS);
+  const box = gridBox(grid, lowest, highest);
+  const unit = spanOf(box) / (MAX_UNITS - 2 * SPARE_UNITS);
 
   const [starts, widths] = layOutLevels(grid);
   const mipmap: Mipmap = {
@@ -142,12 +149,9 @@ export function* buildMipmap(grid: Grid): Work<Mipmap> {
     widths: Int32Array.from(widths),
     floor: lowest - SPARE_UNITS * unit,
     unit,
-    box: { min: [-east, -north, lowest], max: [east, north, highest] },
+    box,
   };
   fillLeaves(mipmap, extremes);
-  for (let level = 1; level < starts.length; level++) {
-    fillLevel(mipmap, level);
-    yield { phase: 'build', fraction: 1 };
-  }
+  yield* forEachIndex('build', starts.length - 1, 1, (below) => fillLevel(mipmap, below + 1));
   return mipmap;
 }

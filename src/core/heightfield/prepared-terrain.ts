@@ -5,10 +5,10 @@ import { GridHeightFunction } from './grid/grid-heights.js';
 import { GridTracer } from './grid-tracer.js';
 import { Landscape } from './generate/landscape.js';
 import { KernelTracer, loadKernel } from './grid/kernel-tracer.js';
+import { evenShares } from './map/shares.js';
 import { buildMipmap } from './mipmap.js';
 import { QaebTracer } from './qaeb.js';
-import type { TerrainBounds } from './render/render-settings.js';
-import type { HeightFunction, Terrain, TerrainTracer, Traversal } from './terrain.js';
+import type { HeightFunction, Terrain, TerrainBounds, TerrainTracer, Traversal } from './terrain.js';
 
 /** A terrain that is ready to trace. */
 export interface PreparedTerrain {
@@ -17,12 +17,13 @@ export interface PreparedTerrain {
   /** No void lies on the outer edge, so walls can stand all round. */
   hasWholeEdge: boolean;
   /**
-   * `spread` is the error that QAEB may make, as an angle. A landscape has no grid, so it always gets QAEB. With
+   * `errorAngle` is the error that QAEB may make. A landscape has no grid, so it always gets QAEB. With
    * `showsSteps` a grid gets the TypeScript tracer, which can keep a log, and otherwise the faster kernel.
    */
-  tracer(traversal: Traversal, spread: number, showsSteps?: boolean): TerrainTracer;
+  tracer(traversal: Traversal, errorAngle: number, showsSteps?: boolean): TerrainTracer;
 }
 
+/** A void is NaN, and makes any sum NaN. */
 function hasWholeEdge({ columns, rows, heights }: Grid): boolean {
   let sum = 0;
   for (let column = 0; column < columns; column++)
@@ -34,7 +35,12 @@ function hasWholeEdge({ columns, rows, heights }: Grid): boolean {
 export function* prepareTerrain(terrain: Terrain): Work<PreparedTerrain> {
   if ('landscape' in terrain) {
     const ground = new Landscape(terrain.landscape);
-    return { terrain, ground, hasWholeEdge: true, tracer: (_, spread) => new QaebTracer(ground, spread) };
+    return {
+      terrain,
+      ground,
+      hasWholeEdge: true,
+      tracer: (_, errorAngle) => new QaebTracer(ground, errorAngle),
+    };
   }
   const loaded = yield* loadKernel(terrain.grid, yield* buildMipmap(terrain.grid));
   const { grid, mipmap } = loaded;
@@ -43,8 +49,8 @@ export function* prepareTerrain(terrain: Terrain): Work<PreparedTerrain> {
     terrain: { grid },
     ground,
     hasWholeEdge: hasWholeEdge(grid),
-    tracer(traversal, spread, showsSteps) {
-      if (traversal === 'qaeb') return new QaebTracer(ground, spread);
+    tracer(traversal, errorAngle, showsSteps) {
+      if (traversal === 'qaeb') return new QaebTracer(ground, errorAngle);
       return showsSteps ? new GridTracer(grid, mipmap, traversal) : new KernelTracer(loaded, traversal);
     },
   };
@@ -55,9 +61,8 @@ const POINTS_PER_SIDE = 17;
 
 export function terrainBounds({ ground }: PreparedTerrain): TerrainBounds {
   const { box } = ground;
-  const surfacePoints = Array.from({ length: POINTS_PER_SIDE ** 2 }, (_, index): Vec3 => {
-    const x = box.max[0] * ((2 * (index % POINTS_PER_SIDE)) / (POINTS_PER_SIDE - 1) - 1);
-    const y = box.max[1] * ((2 * Math.floor(index / POINTS_PER_SIDE)) / (POINTS_PER_SIDE - 1) - 1);
+  const surfacePoints = evenShares(POINTS_PER_SIDE - 1).map((shares): Vec3 => {
+    const [x, y] = shares.map((share, axis) => box.max[axis] * (2 * share - 1));
     return [x, y, ground.heightAt(x, y, box.max[0] / POINTS_PER_SIDE)];
   });
   return { box, surfacePoints: surfacePoints.filter((point) => !Number.isNaN(point[2])) };

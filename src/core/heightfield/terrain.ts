@@ -3,6 +3,7 @@
 import type { Box } from '../geometry/bounds.js';
 import type { ScratchRay } from '../geometry/scratch-ray.js';
 import type { Grid } from '../geometry/grid.js';
+import type { Vec3 } from '../geometry/vector.js';
 
 export const TRAVERSALS = ['mipmap', 'dda', 'qaeb'] as const;
 export type Traversal = (typeof TRAVERSALS)[number];
@@ -17,14 +18,21 @@ export interface Fractal {
 /** Samples on a grid, or a landscape that is a function and has none. */
 export type Terrain = { grid: Grid } | { landscape: Fractal };
 
+/** What a camera needs to know of a terrain. */
+export interface TerrainBounds {
+  box: Box;
+  /** Points spread over the surface, where it is not void. */
+  surfacePoints: Vec3[];
+}
+
 /** Height as a function of metres east and north of the centre. */
 export interface HeightFunction {
   readonly box: Box;
-  /** A bound on the ground's rise over run. It says how far a ray can go without looking. */
+  /** The most that the ground rises per metre. With `clearance`, it says how far a ray can go without looking. */
   readonly steepest: number;
   /** NaN over a void, where a grid has no sample. Features smaller than `detail` metres may be left out. */
   heightAt(x: number, y: number, detail: number): number;
-  /** `z − heightAt(…)`, or far from the ground any smaller amount of the same sign. */
+  /** `z − heightAt(…)`, or any smaller amount of the same sign, which only shortens a ray's leap. */
   clearance(x: number, y: number, z: number, detail: number): number;
 }
 
@@ -41,7 +49,10 @@ export interface Visit {
   outcome: 'skip' | 'enter' | 'resume' | 'miss' | 'void' | 'hit';
 }
 
-/** Where a ray has met the terrain. */
+/**
+ * Where a ray has met the terrain. Here and throughout the tracer, doubles pass through fields, because V8 would allocate
+ * each one that went to a call it does not inline. A first value of 0.5 only makes V8 store the field as a double.
+ */
 export class TerrainHit {
   /** Rise per metre east and north. */
   slopeX = 0.5;
@@ -55,7 +66,7 @@ export class TerrainHit {
 export interface TerrainTracer {
   /** Nodes, cells or strides that all traces so far have visited. */
   steps: number;
-  /** While this is set, a tracer in TypeScript adds every step to it. */
+  /** While this is set, every step is added to it. The WebAssembly tracer keeps no log. */
   log?: Visit[];
   /** The rays that follow climb one column of the picture, from the bottom. */
   startColumn(): void;

@@ -1,5 +1,7 @@
-// Takes one ray through a grid. It finds the hits of heightfield/grid-tracer.ts and cell-marcher.ts, which explain
-// the method, and has one shortcut more. Each node also keeps its steepest slope, and a ray that starts above the
+// Takes one ray through a grid. Read heightfield/grid-tracer.ts and cell-marcher.ts first: `enterBox`, `walkMipmap`,
+// `march` and `intersectPatch` are their methods of the same names, and are explained there.
+//
+// There is one shortcut more. Each node also keeps its steepest slope, in a byte, and a ray that starts above the
 // ground and climbs more steeply than that cannot meet the node. Most shadow rays and sky rays leave at once by it.
 import {
   HEADER_BYTES,
@@ -21,18 +23,25 @@ import {
 const HUGE = 1e200;
 /** The steepness of a node with a void, through which a ray could get under the ground. No ray is as steep. */
 const SHEER = 255;
+/** That of a ray which may be under the ground or falls, and so cannot take the shortcut. Every node is steeper. */
+const NO_SHORTCUT = -1;
+/** Steepness counts from a squared slope of two to this power, which is a slope of one in a million. */
+const FLATTEST_EXPONENT = -40;
+const FLOAT_EXPONENT_BIAS = 127;
+/** A node's slopes are taken to be this much steeper, which covers their rounding to single precision. */
+const SLOPE_MARGIN = 1.01;
 
 let columns = 0;
 let rows = 0;
 let columnsPerMeter = 0.0;
 let rowsPerMeter = 0.0;
 let contact = 0.0;
-let bottom = 0.0;
+let mipmapFloor = 0.0;
 let metersPerUnit = 0.0;
 let unitsPerMeter = 0.0;
 let topLevel = 0;
 let rangesStart = 0;
-let slopesStart = 0;
+let steepnessStart = 0;
 
 export function setGrid(gridColumns: i32, gridRows: i32, width: f64, depth: f64, contactDistance: f64): void {
   columns = gridColumns;
@@ -42,11 +51,11 @@ export function setGrid(gridColumns: i32, gridRows: i32, width: f64, depth: f64,
   contact = contactDistance;
 }
 
-export function setMipmap(levels: i32, ranges: i32, slopes: i32, floorHeight: f64, unit: f64): void {
+export function setMipmap(levels: i32, ranges: i32, steepnesses: i32, floorHeight: f64, unit: f64): void {
   topLevel = levels - 1;
   rangesStart = ranges;
-  slopesStart = slopes;
-  bottom = floorHeight;
+  steepnessStart = steepnesses;
+  mipmapFloor = floorHeight;
   metersPerUnit = unit;
   unitsPerMeter = 1 / unit;
 }
@@ -55,22 +64,29 @@ function nodeAt(level: i32, x: i32, y: i32): i32 {
   return load<i32>(8 * level, 4 * LEVELS) + y * load<i32>(8 * level, 4 * LEVELS + 4) + x;
 }
 
-/** A squared slope on a scale of four steps an octave, rounded down. It is the leading bits of the float. */
-function steepness(squaredSlope: f32): i32 {
-  return max(0, min(SHEER - 1, i32(reinterpret<u32>(squaredSlope) >>> 21) - 4 * (127 - 40)));
+function steepnessOfNode(node: i32): i32 {
+  return i32(load<u8>(steepnessStart + node));
 }
 
-/** The squared difference of four heights from four others, in slope. */
-function squaredRise(at: i32, other: i32, perMeter: v128): v128 {
+/** A squared slope on a scale of four steps an octave, rounded down: the float's exponent and its next two bits. */
+function steepness(squaredSlope: f32): i32 {
+  const leadingBits = i32(reinterpret<u32>(squaredSlope) >>> 21);
+  return max(0, min(SHEER - 1, leadingBits - 4 * (FLOAT_EXPONENT_BIAS + FLATTEST_EXPONENT)));
+}
+
+/** The squared slopes from four heights to four others. Both are given by their first byte. */
+function squaredSlopes(at: i32, other: i32, perMeter: v128): v128 {
   const rise = f32x4.mul(f32x4.sub(v128.load(at, HEADER_BYTES), v128.load(other, HEADER_BYTES)), perMeter);
   return f32x4.mul(rise, rise);
 }
 
-/** Finds the steepness of a row of leaves, four cells at a time, and passes it up to their ancestors. */
-export function measureLeafRow(y: i32): void {
-  // A hundredth more covers the rounding.
-  const perWidth = f32x4.splat(f32(1.01 * columnsPerMeter));
-  const perDepth = f32x4.splat(f32(1.01 * rowsPerMeter));
+/**
+ * Finds the steepness of a row of leaves, four cells at a time, and passes it up to their ancestors. A patch is
+ * nowhere steeper eastwards than one of its two edges that run east, and likewise southwards.
+ */
+export function measureSteepness(y: i32): void {
+  const perWidth = f32x4.splat(f32(SLOPE_MARGIN * columnsPerMeter));
+  const perDepth = f32x4.splat(f32(SLOPE_MARGIN * rowsPerMeter));
   const pitch = 4 * columns;
   for (let column = 0; column < columns - 1; column += 4) {
     let most = f32x4.splat(0);
@@ -78,28 +94,39 @@ export function measureLeafRow(y: i32): void {
       const at = row * pitch + 4 * column;
       // As unsigned integers, floats that are not negative keep their order, and NaN is above them all.
       const across = i32x4.max_u(
-        squaredRise(at, at + 4, perWidth),
-        squaredRise(at + pitch, at + pitch + 4, perWidth),
+        squaredSlopes(at, at + 4, perWidth),
+        squaredSlopes(at + pitch, at + pitch + 4, perWidth),
       );
       const down = i32x4.max_u(
-        squaredRise(at, at + pitch, perDepth),
-        squaredRise(at + 4, at + pitch + 4, perDepth),
+        squaredSlopes(at, at + pitch, perDepth),
+        squaredSlopes(at + 4, at + pitch + 4, perDepth),
       );
       most = i32x4.max_u(most, f32x4.add(across, down));
     }
+    // Lanes past the row's last cell are dropped, and the greatest of the others is brought to lane 0.
     most = v128.and(most, i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(columns - 1 - column)));
     most = i32x4.max_u(most, v128.shuffle<f32>(most, most, 2, 3, 0, 1));
-    const found =
-      1 + steepness(f32x4.extract_lane(i32x4.max_u(most, v128.shuffle<f32>(most, most, 1, 0, 3, 2)), 0));
+    most = i32x4.max_u(most, v128.shuffle<f32>(most, most, 1, 0, 3, 2));
+    // A node's steepness is rounded up, which makes that of NaN `SHEER`.
+    const found = 1 + steepness(f32x4.extract_lane(most, 0));
     for (let level = 0; level <= topLevel; level++) {
-      const at = slopesStart + nodeAt(level, column >> (level + LEAF_SHIFT), y >> level);
+      const at = steepnessStart + nodeAt(level, column >> (level + LEAF_SHIFT), y >> level);
       if (i32(load<u8>(at)) >= found) break;
       store<u8>(at, found);
     }
   }
 }
 
-// The ray in grid space, from where it enters the box.
+/** The ray as it was given, in metres. */
+function givenOrigin(axis: i32): f64 {
+  return load<f64>(8 * (RAY + axis));
+}
+
+function givenDirection(axis: i32): f64 {
+  return load<f64>(8 * (RAY + 3 + axis));
+}
+
+// The ray in grid space, from where it enters the box. That is at t = `entry`, and it leaves `end` later.
 let originU = 0.0;
 let originV = 0.0;
 let originZ = 0.0;
@@ -119,17 +146,17 @@ function clampInside(value: f64, size: f64): f64 {
 function enterBox(): bool {
   const width = f64(columns - 1);
   const depth = f64(rows - 1);
-  const u = load<f64>(8 * RAY) * columnsPerMeter + width / 2;
-  const v = load<f64>(8 * RAY + 8) * rowsPerMeter + depth / 2;
-  const z = load<f64>(8 * RAY + 16);
-  const alongU = load<f64>(8 * RAY + 24) * columnsPerMeter;
-  const alongV = load<f64>(8 * RAY + 32) * rowsPerMeter;
-  const alongZ = load<f64>(8 * RAY + 40);
-  const inverseU = select(HUGE, 1 / alongU, alongU === 0);
-  const inverseV = select(HUGE, 1 / alongV, alongV === 0);
-  const inverseZ = select(HUGE, 1 / alongZ, alongZ === 0);
-  const toFloor = (bottom - z) * inverseZ;
-  const toCeiling = (bottom + metersPerUnit * MAX_UNITS - z) * inverseZ;
+  const u = givenOrigin(0) * columnsPerMeter + width / 2;
+  const v = givenOrigin(1) * rowsPerMeter + depth / 2;
+  const z = givenOrigin(2);
+  const du = givenDirection(0) * columnsPerMeter;
+  const dv = givenDirection(1) * rowsPerMeter;
+  const dz = givenDirection(2);
+  const inverseU = select(HUGE, 1 / du, du === 0);
+  const inverseV = select(HUGE, 1 / dv, dv === 0);
+  const inverseZ = select(HUGE, 1 / dz, dz === 0);
+  const toFloor = (mipmapFloor - z) * inverseZ;
+  const toCeiling = (mipmapFloor + metersPerUnit * MAX_UNITS - z) * inverseZ;
   const toWest = -u * inverseU;
   const toEast = (width - u) * inverseU;
   const toNorth = -v * inverseV;
@@ -145,12 +172,12 @@ function enterBox(): bool {
   const earliest = max(max(0, min(toFloor, toCeiling)), max(enterU - slackU, enterV - slackV));
   if (!(earliest <= leave)) return false;
   const enter = max(earliest, max(select(enterU, 0, enterU < leave), select(enterV, 0, enterV < leave)));
-  originU = clampInside(u + alongU * enter, width);
-  originV = clampInside(v + alongV * enter, depth);
-  originZ = z + alongZ * enter;
-  directionU = alongU;
-  directionV = alongV;
-  directionZ = alongZ;
+  originU = clampInside(u + du * enter, width);
+  originV = clampInside(v + dv * enter, depth);
+  originZ = z + dz * enter;
+  directionU = du;
+  directionV = dv;
+  directionZ = dz;
   perU = inverseU;
   perV = inverseV;
   perZ = inverseZ;
@@ -232,6 +259,7 @@ function march(column: i32, row: i32, enter: f64, until: f64): bool {
   }
 }
 
+/** The north-west, north-east, south-west and south-east heights of a cell. */
 function cornersOf(column: i32, row: i32): v128 {
   const at = 4 * (row * columns + column);
   return v128.load64_lane(at + 4 * columns, v128.load64_zero(at, HEADER_BYTES), 1, HEADER_BYTES);
@@ -247,34 +275,33 @@ function startsAbove(column: i32, row: i32): bool {
   return originZ - west - (f64x2.extract_lane(sides, 1) - west) * (originU - column) > 2 * contact;
 }
 
+function steepnessOfRay(): i32 {
+  const squaredRun = givenDirection(0) * givenDirection(0) + givenDirection(1) * givenDirection(1);
+  return steepness(f32((directionZ * directionZ) / squaredRun));
+}
+
+/** Of the node on a level that holds a cell. */
+function steepnessOver(level: i32, column: i32, row: i32): i32 {
+  return steepnessOfNode(nodeAt(level, column >> (level + LEAF_SHIFT), row >> (level + LEAF_SHIFT)));
+}
+
 function walkMipmap(): bool {
   const aheadU = i32(perU >= 0);
   const aheadV = i32(perV >= 0);
-  const originUnits = (originZ - bottom) * unitsPerMeter;
+  const originUnits = (originZ - mipmapFloor) * unitsPerMeter;
   const perUnit = perZ * metersPerUnit;
-  // A range is its lowest and its highest height, and a ray that falls meets the highest first.
-  const turn = select(16, 0, perZ < 0);
+  // A range is read as one word. A ray that falls meets the highest height first, so it swaps the word's halves.
+  const rotation = select(16, 0, perZ < 0);
   let column = i32(originU);
   let row = i32(originV);
   let level = entry === 0 ? 0 : max(0, topLevel - 1);
   let t = 0.0;
 
-  // The nodes round the ray's start are clear up to the largest that is less steep than the ray.
-  let climb = -1;
+  let raySteepness = NO_SHORTCUT;
   if (entry === 0 && directionZ > 0 && inline.always(startsAbove(column, row))) {
-    const run =
-      load<f64>(8 * RAY + 24) * load<f64>(8 * RAY + 24) + load<f64>(8 * RAY + 32) * load<f64>(8 * RAY + 32);
-    climb = steepness(f32((directionZ * directionZ) / run));
-    while (
-      level < topLevel &&
-      i32(
-        load<u8>(
-          slopesStart +
-            nodeAt(level + 1, column >> (level + 1 + LEAF_SHIFT), row >> (level + 1 + LEAF_SHIFT)),
-        ),
-      ) <= climb
-    )
-      level++;
+    raySteepness = inline.always(steepnessOfRay());
+    // The walk starts at the largest node round the ray's start that is less steep than the ray.
+    while (level < topLevel && inline.always(steepnessOver(level + 1, column, row)) <= raySteepness) level++;
   }
 
   while (true) {
@@ -286,11 +313,11 @@ function walkMipmap(): bool {
     const nextV = (((y + aheadV) << shift) - originV) * perV;
     const leave = min(min(nextU, nextV), end);
     steps++;
-    const ground = climb < 0 ? 0 : i32(load<u8>(slopesStart + node));
-    if (ground > climb) {
+    const nodeSteepness = raySteepness < 0 ? 0 : steepnessOfNode(node);
+    if (nodeSteepness > raySteepness) {
       // Through a void, the ray may get under the ground.
-      if (ground === SHEER) climb = -1;
-      const range = rotl(load<u32>(rangesStart + 4 * node), turn);
+      if (nodeSteepness === SHEER) raySteepness = NO_SHORTCUT;
+      const range = rotl(load<u32>(rangesStart + 4 * node), rotation);
       const from = max(t, (f64(range & 0xffff) - originUnits) * perUnit);
       const to = min(leave, (f64(range >>> 16) - originUnits) * perUnit);
       if (from <= to) {
@@ -307,6 +334,7 @@ function walkMipmap(): bool {
     }
     if (leave >= end) return false;
     t = max(t, leave);
+    // On to the neighbour, and up a level if that has another parent, without a branch.
     if (nextU < nextV) {
       column = ((x + aheadU) << shift) + aheadU - 1;
       level += ~(x ^ aheadU) & i32(level < topLevel);

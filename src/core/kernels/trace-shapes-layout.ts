@@ -4,7 +4,14 @@
 export const SHAPE_SIZE = 15;
 export const TYPE = 9;
 export const MATERIAL = 10;
-/** Its geometry is three vertices. That of the other types is a centre, a normal, and an outer and an inner radius. */
+/** A triangle's geometry is its three vertices. */
+export const SECOND_VERTEX = 3;
+export const THIRD_VERTEX = 6;
+/** That of the others starts with their centre. */
+export const RING_NORMAL = 3;
+export const RADIUS = 6;
+export const INNER_RADIUS = 7;
+/** Types. Any other is a ring, or a disk. */
 export const TRIANGLE = 0;
 export const SPHERE = 1;
 

@@ -2,19 +2,25 @@
 // rounding, and shapes in double precision.
 import { entryRow, HUGE, meetFourBoxes, ROW } from './shared/four-boxes.as';
 import {
+  INNER_RADIUS,
   NORMAL,
+  RADIUS,
   RAY,
   RAY_FAR,
+  RING_NORMAL,
+  SECOND_VERTEX,
   SHAPE_SIZE,
   SPHERE,
   STACK,
   STACK_ENTRY,
+  THIRD_VERTEX,
   TRIANGLE,
   TYPE,
 } from './trace-shapes-layout';
 import { NODE_CHILDREN } from './triangle-bvh-layout';
 
-const SCRATCH = STACK - ROW;
+/** The byte at which the test of a node leaves the distances to its four boxes. */
+const BOX_DISTANCES = STACK - ROW;
 /** Several times what a box's test can lose to rounding, as a share of the coordinates. */
 const ROUNDING = 1e-6;
 /** A triangle's edges move out by this share of its size, so that no ray slips between two that share one. */
@@ -41,6 +47,7 @@ function direction(axis: i32): f64 {
   return load<f64>(8 * (RAY + 3 + axis));
 }
 
+/** `shape` is the byte at which it starts. */
 function part(shape: i32, index: i32): f64 {
   return load<f64>(shape + 8 * index);
 }
@@ -57,31 +64,33 @@ function recordHit(t: f64, normalX: f64, normalY: f64, normalZ: f64): bool {
   return true;
 }
 
-/** Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection". x, y, z lead from the ray's origin to a vertex. */
+// In the tests of shapes, x, y, z lead from the ray's origin to the first vertex or the centre, and dx, dy, dz is its direction.
+
+/** Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection". x, y, z is their −T, hence the −1. */
 function intersectTriangle(shape: i32, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64): bool {
-  const firstX = part(shape, 3) - part(shape, 0);
-  const firstY = part(shape, 4) - part(shape, 1);
-  const firstZ = part(shape, 5) - part(shape, 2);
-  const secondX = part(shape, 6) - part(shape, 0);
-  const secondY = part(shape, 7) - part(shape, 1);
-  const secondZ = part(shape, 8) - part(shape, 2);
-  const pX = dy * secondZ - dz * secondY;
-  const pY = dz * secondX - dx * secondZ;
-  const pZ = dx * secondY - dy * secondX;
-  const scale = -1 / (firstX * pX + firstY * pY + firstZ * pZ);
+  const edge1X = part(shape, SECOND_VERTEX) - part(shape, 0);
+  const edge1Y = part(shape, SECOND_VERTEX + 1) - part(shape, 1);
+  const edge1Z = part(shape, SECOND_VERTEX + 2) - part(shape, 2);
+  const edge2X = part(shape, THIRD_VERTEX) - part(shape, 0);
+  const edge2Y = part(shape, THIRD_VERTEX + 1) - part(shape, 1);
+  const edge2Z = part(shape, THIRD_VERTEX + 2) - part(shape, 2);
+  const pX = dy * edge2Z - dz * edge2Y;
+  const pY = dz * edge2X - dx * edge2Z;
+  const pZ = dx * edge2Y - dy * edge2X;
+  const scale = -1 / (edge1X * pX + edge1Y * pY + edge1Z * pZ);
   const u = (x * pX + y * pY + z * pZ) * scale;
   if (!(u >= -EDGE_TOLERANCE && u <= 1 + EDGE_TOLERANCE)) return false;
-  const qX = y * firstZ - z * firstY;
-  const qY = z * firstX - x * firstZ;
-  const qZ = x * firstY - y * firstX;
+  const qX = y * edge1Z - z * edge1Y;
+  const qY = z * edge1X - x * edge1Z;
+  const qZ = x * edge1Y - y * edge1X;
   const v = (dx * qX + dy * qY + dz * qZ) * scale;
-  const t = (secondX * qX + secondY * qY + secondZ * qZ) * scale;
+  const t = (edge2X * qX + edge2Y * qY + edge2Z * qZ) * scale;
   if (!(v >= -EDGE_TOLERANCE && u + v <= 1 + EDGE_TOLERANCE && isInRange(t))) return false;
   return recordHit(
     t,
-    firstY * secondZ - firstZ * secondY,
-    firstZ * secondX - firstX * secondZ,
-    firstX * secondY - firstY * secondX,
+    edge1Y * edge2Z - edge1Z * edge2Y,
+    edge1Z * edge2X - edge1X * edge2Z,
+    edge1X * edge2Y - edge1Y * edge2X,
   );
 }
 
@@ -91,25 +100,30 @@ function squaredLength(x: f64, y: f64, z: f64): f64 {
 
 /** Measured from the ray's closest approach, which stays precise for a small sphere far away. */
 function intersectSphere(shape: i32, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64): bool {
-  const speedSquared = squaredLength(dx, dy, dz);
-  const closest = (x * dx + y * dy + z * dz) / speedSquared;
-  const radius = part(shape, 6);
-  const inside = radius * radius - squaredLength(x - closest * dx, y - closest * dy, z - closest * dz);
-  if (inside < 0) return false;
-  const halfChord = sqrt(inside / speedSquared);
+  const directionSquared = squaredLength(dx, dy, dz);
+  const closest = (x * dx + y * dy + z * dz) / directionSquared;
+  const radius = part(shape, RADIUS);
+  const squaredHalfChord =
+    radius * radius - squaredLength(x - closest * dx, y - closest * dy, z - closest * dz);
+  if (squaredHalfChord < 0) return false;
+  const halfChord = sqrt(squaredHalfChord / directionSquared);
   const t = closest > halfChord ? closest - halfChord : closest + halfChord;
   return isInRange(t) && recordHit(t, t * dx - x, t * dy - y, t * dz - z);
 }
 
 /** A disk is a ring with no hole. */
 function intersectRing(shape: i32, x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64): bool {
-  const normalX = part(shape, 3);
-  const normalY = part(shape, 4);
-  const normalZ = part(shape, 5);
+  const normalX = part(shape, RING_NORMAL);
+  const normalY = part(shape, RING_NORMAL + 1);
+  const normalZ = part(shape, RING_NORMAL + 2);
   const t = (x * normalX + y * normalY + z * normalZ) / (dx * normalX + dy * normalY + dz * normalZ);
   if (!isInRange(t)) return false;
   const radius = sqrt(squaredLength(x - t * dx, y - t * dy, z - t * dz));
-  return radius <= part(shape, 6) && radius >= part(shape, 7) && recordHit(t, normalX, normalY, normalZ);
+  return (
+    radius <= part(shape, RADIUS) &&
+    radius >= part(shape, INNER_RADIUS) &&
+    recordHit(t, normalX, normalY, normalZ)
+  );
 }
 
 function intersect(index: i32): bool {
@@ -125,7 +139,7 @@ function intersect(index: i32): bool {
   return intersectRing(shape, x, y, z, dx, dy, dz);
 }
 
-/** Three doubles of the ray, rounded. Adding 0 turns −0 into 0, so that a sign bit means less than nothing. */
+/** Three doubles of the ray, rounded. Adding 0 turns −0 into 0, so that only a negative number has its sign bit set. */
 function vectorAt(first: i32): v128 {
   const xy = f32x4.demote_f64x2_zero(v128.load(8 * first));
   const zw = f32x4.demote_f64x2_zero(v128.load(8 * first, 16));
@@ -134,6 +148,22 @@ function vectorAt(first: i32): v128 {
 
 function roundedFar(): f32 {
   return <f32>(load<f64>(8 * RAY_FAR) * (1 + ROUNDING));
+}
+
+/** Puts a node's children in `lanes` on the stack, with the nearest on top, and gives the new top. */
+function pushChildren(node: i32, lanes: i32, bottom: i32): i32 {
+  let top = bottom;
+  for (; lanes !== 0; lanes &= lanes - 1) {
+    // An insertion sort. Distances are floats that are not negative, which have the order of their bits.
+    const distance = load<i32>(4 * ctz(lanes), BOX_DISTANCES);
+    let at = top;
+    for (; at > bottom && load<i32>(at - STACK_ENTRY, 4) < distance; at -= STACK_ENTRY)
+      store<i64>(at, load<i64>(at - STACK_ENTRY));
+    store<i32>(at, load<i32>(node + 4 * ctz(lanes), 4 * NODE_CHILDREN));
+    store<i32>(at, distance, 4);
+    top += STACK_ENTRY;
+  }
+  return top;
 }
 
 /** The index of the nearest shape that the ray hits, or with `anyHit` of the first found. Else −1. */
@@ -163,37 +193,29 @@ export function trace(anyHit: bool): i32 {
   let far = roundedFar();
   let found = -1;
   let top = STACK;
+  // A child is the word at which a node starts or, for a leaf, the complement of its first slot in `order`.
   for (let child = 0; ; child = load<i32>((top -= STACK_ENTRY))) {
     if (child >= 0) {
       const node = nodesStart + 4 * child;
       // prettier-ignore
-      let lanes = inline.always(meetFourBoxes(
-        node, SCRATCH, far,
+      const lanes = inline.always(meetFourBoxes(
+        node, BOX_DISTANCES, far,
         inX, aheadX, behindX, perX,
         inY, aheadY, behindY, perY,
         inZ, aheadZ, behindZ, perZ,
       ));
-      const bottom = top;
-      // The children that it meets go on the stack, with the nearest on top.
-      for (; lanes !== 0; lanes &= lanes - 1) {
-        const distance = load<i32>(4 * ctz(lanes), SCRATCH);
-        let at = top;
-        for (; at > bottom && load<i32>(at - STACK_ENTRY, 4) < distance; at -= STACK_ENTRY)
-          store<i64>(at, load<i64>(at - STACK_ENTRY));
-        store<i32>(at, load<i32>(node + 4 * ctz(lanes), 4 * NODE_CHILDREN));
-        store<i32>(at, distance, 4);
-        top += STACK_ENTRY;
-      }
+      top = inline.always(pushChildren(node, lanes, top));
     } else {
-      for (let slot = ~child, entry = 0; entry >= 0; slot++) {
-        entry = load<i32>(orderStart + 4 * slot);
-        const index = entry < 0 ? ~entry : entry;
+      for (let slot = ~child, listed = 0; listed >= 0; slot++) {
+        listed = load<i32>(orderStart + 4 * slot);
+        const index = listed < 0 ? ~listed : listed;
         if (!intersect(index)) continue;
         if (anyHit) return index;
         found = index;
         far = roundedFar();
       }
     }
+    // Children that lie beyond the nearest hit so far are dropped.
     while (top > STACK && load<f32>(top - STACK_ENTRY, 4) > far) top -= STACK_ENTRY;
     if (top === STACK) break;
   }

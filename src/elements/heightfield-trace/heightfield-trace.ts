@@ -4,12 +4,9 @@ import { parseNumbers } from '../../core/geometry/camera-text.js';
 import type { Size, View } from '../../core/geometry/camera.js';
 import { clamp, type Vec3 } from '../../core/geometry/vector.js';
 import { contourInterval } from '../../core/heightfield/options.js';
+import { stretchPoint } from '../../core/heightfield/render/exaggeration.js';
 import type { Bitmap } from '../../core/heightfield/render/film.js';
-import {
-  coloringOf,
-  stretchPoint,
-  type RenderSettings,
-} from '../../core/heightfield/render/render-settings.js';
+import { coloringOf, type RenderSettings } from '../../core/heightfield/render/render-settings.js';
 import type { TraceService } from '../../core/heightfield/service/trace-service.js';
 import { TraceWorkers, type RenderInput } from '../../core/heightfield/service/trace-workers.js';
 import type { Subject } from '../comparison/subject.js';
@@ -34,12 +31,12 @@ import type { Extras } from '../ui/chrome.js';
 import { figureStyles } from '../ui/styles.js';
 import { playTool, stepTool } from '../ui/toolbar.js';
 import { tracedSubject } from './compared-subject.js';
+import { fileRows, type FileInUse } from './file-rows.js';
 import { FileSettings } from './file-settings.js';
 import type { TraceHost } from './host.js';
 import { Layers } from './layers.js';
 import { legendsOf } from './legends.js';
 import { groundAtPlace, labelsOf } from './map-labels.js';
-import { fileRows } from './marks.js';
 import { OpenedFiles } from './opened-files.js';
 import { ProgressiveRenderer } from './progressive-renderer.js';
 import { RayPicker } from './ray-picker.js';
@@ -77,7 +74,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   });
   readonly #layers = new Layers(this.#host, this.#terrain, this.#fileSettings);
   readonly #openedFiles = new OpenedFiles(this.#host, this.#layers);
-  readonly #view = new TerrainCamera(this.#host, {
+  readonly #camera = new TerrainCamera(this.#host, {
     rig: this.rig,
     terrain: this.#terrain,
     layers: this.#layers,
@@ -98,6 +95,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   });
   readonly #renderSettings = new Interned<RenderSettings>();
   readonly #labelsOf = memoize(labelsOf);
+  /** Play and Step appear once the figure has been paused, and then stay. */
   #hasPaused = false;
 
   constructor() {
@@ -126,7 +124,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
       rows,
       cellSize,
       assumed: model?.assumed,
-      exaggeration: this.#view.exaggeration,
+      exaggeration: this.#camera.exaggeration,
       contourInterval: this.#contourInterval,
       sun: sun && { azimuth: sun.azimuth, altitude: sun.altitude },
       samples: film?.passes ?? 0,
@@ -157,29 +155,29 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   }
 
   protected world(size: Size): World | undefined {
-    return this.#view.world(size);
+    return this.#camera.world(size);
   }
 
   protected override pane(size: Size): Pane | undefined {
-    const view = this.#view.view(size);
+    const view = this.#camera.view(size);
     return view && { x: 0, y: 0, width: size.width, height: size.height, view };
   }
 
   protected override scenePoint(point: Vec3): Vec3 {
-    return stretchPoint(point, this.#view.exaggeration);
+    return stretchPoint(point, this.#camera.exaggeration);
   }
 
   protected override labels(): readonly Label[] {
     const overlay = this.#layers.shown.overlay?.content.value;
-    return overlay ? this.#labelsOf(this.#terrain.model!, this.#view.navigator!, overlay) : [];
+    return overlay ? this.#labelsOf(this.#terrain.model!, this.#camera.navigator!, overlay) : [];
   }
 
   protected override async groundPoint(latitude: number, longitude: number): Promise<Vec3> {
-    return groundAtPlace(this.#terrain.model!, this.#view.navigator!, latitude, longitude);
+    return groundAtPlace(this.#terrain.model!, this.#camera.navigator!, latitude, longitude);
   }
 
   protected override async hiddenPoints(points: Vec3[], { eye }: View): Promise<boolean[]> {
-    return points.map((point) => this.#view.navigator!.hides(eye, point));
+    return points.map((point) => this.#camera.navigator!.hides(eye, point));
   }
 
   protected picture(): Bitmap | undefined {
@@ -196,7 +194,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
     const samples = this.pipeline.runControl.running
       ? this.samples
       : this.#progressive.current?.film.passes || 1;
-    return input ? this.#progressive.renderApart(input, samples) : this.picture();
+    return input ? this.#progressive.renderOffscreen(input, samples) : this.picture();
   }
 
   protected override exporters(): Record<string, Exporter> {
@@ -216,7 +214,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
         label: 'Lights and objects',
         extension: 'json',
         atOnce,
-        run: (_, context) => worker.run(context, 'sceneFile', this.#view.scene!),
+        run: (_, context) => worker.run(context, 'sceneFile', this.#camera.scene!),
       },
     };
   }
@@ -233,13 +231,13 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   }
 
   protected override changeByUser(name: string, value: SettingValue): void {
-    const change = (): void => this.#fileSettings.drive(name, () => super.changeByUser(name, value));
-    if (name === 'exaggeration') this.#view.keepViewDuring(change);
+    const change = (): void => this.#fileSettings.forUser(name, () => super.changeByUser(name, value));
+    if (name === 'exaggeration') this.#camera.keepViewDuring(change);
     else change();
   }
 
   protected override cameraControls(): CameraControls {
-    return this.#view.controls();
+    return this.#camera.controls();
   }
 
   protected override grab(pointer: Pointer): Drag | undefined {
@@ -261,7 +259,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
     const isReady = !this.#terrain.isSwitching && !this.#terrain.isBuilding && !this.#layers.scene.isReading;
     const input = isReady && this.#input({ width: 1, height: 1, pixelRatio: 1 }, false);
     return input
-      ? tracedSubject(this.#host.workers, this.#terrain.model!, this.#view.scene!, input)
+      ? tracedSubject(this.#host.workers, this.#terrain.model!, this.#camera.scene!, input)
       : undefined;
   }
 
@@ -296,14 +294,14 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   }
 
   get #isSunlit(): boolean {
-    return !this.#view.scene?.lights?.length;
+    return !this.#camera.scene?.lights?.length;
   }
 
   get #legends(): Extras['legends'] {
     const [{ model }, { size }, { scene, navigator, exaggeration }] = [
       this.#terrain,
       this.visibility,
-      this.#view,
+      this.#camera,
     ];
     return (
       model &&
@@ -332,7 +330,7 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
   }
 
   /** The files that are in use, and how to take each away. */
-  get #files(): Parameters<typeof fileRows>[0] {
+  get #files(): FileInUse[] {
     const { choice } = this.source;
     // Assigning `src` again brings back the source that the page chose.
     const remove = (): void => this.settings.assign('src', this.src);
@@ -369,12 +367,12 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
     const { traversal, pixelError, colorBy, normals, sides } = this;
     const settings = this.#renderSettings.of({
       ...{ eye, target, up, fov, width, height, traversal, pixelError, colorBy, normals, sides },
-      exaggeration: this.#view.exaggeration,
+      exaggeration: this.#camera.exaggeration,
       color: this.#color,
       sun: this.#sun.position!.onGrid,
       contourInterval: this.#contourInterval,
       lineScale: height / this.visibility.size.height,
-      cutOut: cutOut && !!this.#view.scene!.background,
+      cutOut: cutOut && !!this.#camera.scene!.background,
     });
     return {
       terrain: model.copies,

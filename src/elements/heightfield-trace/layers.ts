@@ -113,11 +113,14 @@ export class Layers {
     const { shown } = this;
     const isAmongPresets = 'preset' in previous && 'preset' in next;
     for (const layer of this.all) {
-      if (layer.opened ? layer.openedWith === next : isAmongPresets) continue;
+      const belongsToNext = layer.opened ? layer.openedWith === next : isAmongPresets;
+      if (belongsToNext) continue;
       if (!layer.opened && !this.#host.source.byUser) {
+        // The page has chosen the terrain, so the page's own layer is back.
         this.#fileSettings.restore(layer.name);
         layer.isLeftOver = false;
       } else if (layer === this.scene || isBadFile(layer.failure)) {
+        // A scene has no place on Earth by which it could be tried on another terrain.
         layer.remove();
         if (!this.#host.source.byUser) this.#fileSettings.restore(layer.name);
       } else {

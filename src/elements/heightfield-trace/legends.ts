@@ -8,7 +8,7 @@ import type { ShownLayers } from './layers.js';
 import type { Model } from './terrain-input.js';
 
 /** What a picture holds that may need a key. */
-export interface Keyed {
+export interface LegendInput {
   model: Model;
   layers: ShownLayers;
   coloring: Coloring;
@@ -34,7 +34,7 @@ const HEAT_LEGEND: Legend = {
   format: String,
 };
 
-function heightLegend({ model, tints }: Keyed): Legend {
+function heightLegend({ model, tints }: LegendInput): Legend {
   const [from, to] = [model.bounds.box.min[2], model.bounds.box.max[2]];
   const colors = Array.from({ length: RAMP_COLORS }, (_, at) =>
     tintAt(at / (RAMP_COLORS - 1), from, to, tints),
@@ -58,8 +58,8 @@ function isCovered(drape: Drape | undefined): boolean {
 }
 
 /** A map of steps and an exaggeration would mislead without their keys, so those are always there. */
-export function legendsOf(keyed: Keyed): (Legend | false)[] {
-  const { model, layers, coloring, contourInterval, exaggeration, metersPerPixel, showsLegend } = keyed;
+export function legendsOf(input: LegendInput): (Legend | false)[] {
+  const { model, layers, coloring, contourInterval, exaggeration, metersPerPixel, showsLegend } = input;
   const { min, max } = model.bounds.box;
   const entries = [
     ...(contourInterval
@@ -73,7 +73,7 @@ export function legendsOf(keyed: Keyed): (Legend | false)[] {
       coloring === 'height' &&
       !isCovered(layers.drape?.content.value) &&
       max[2] > min[2] &&
-      heightLegend(keyed),
+      heightLegend(input),
     showsLegend && coloring !== 'steps' && entries.length > 0 && { kind: 'swatches', entries },
     !!metersPerPixel && {
       kind: 'scale',

@@ -1,7 +1,7 @@
 import { FigureError } from '../../core/errors.js';
 import { cellAt } from '../../core/geometry/globe-lattice.js';
 import { clamp, type Vec3 } from '../../core/geometry/vector.js';
-import { sharesToMeters } from '../../core/heightfield/map/overlay-index.js';
+import { sharesToMeters } from '../../core/heightfield/map/shares.js';
 import type { Overlay } from '../../core/heightfield/map/place-overlay.js';
 import type { Navigator } from '../../core/heightfield/view/navigation.js';
 import type { Label } from '../figure/drawing/label-layer.js';

@@ -32,11 +32,12 @@ export class OpenedFiles {
         context.signal.throwIfAborted();
         if (this.#waiting[0] !== batch) return;
         this.#waiting.shift();
-        this.#deal(batch, roles);
+        this.#giveRoles(batch, roles);
       },
     });
     host.settings.listen(({ name }) => {
-      if (name === 'src' || name === 'preset') this.forgetWaiting();
+      // A source that is chosen later outranks them.
+      if ((name === 'src' || name === 'preset') && this.#waiting.splice(0).length > 0) host.changed();
     });
   }
 
@@ -44,20 +45,15 @@ export class OpenedFiles {
     if (this.#waiting.length > 0 || !files.every(({ name }) => GRID_NAME.test(name)))
       this.#waiting.push({ files, byUser });
     else
-      this.#deal(
+      this.#giveRoles(
         { files, byUser },
         files.map(() => 'terrain'),
       );
     this.#host.changed();
   }
 
-  /** A source that is chosen later outranks them. */
-  forgetWaiting(): void {
-    if (this.#waiting.splice(0).length > 0) this.#host.changed();
-  }
-
   /** A sidecar goes with the raster of its name, even if that came earlier. */
-  #deal({ files, byUser }: Batch, roles: (Role | undefined)[]): void {
+  #giveRoles({ files, byUser }: Batch, roles: (Role | undefined)[]): void {
     const { source, status } = this.#host;
     const sidecars = files.filter((_, index) => !roles[index]);
     const used = new Set<File>();
@@ -75,6 +71,7 @@ export class OpenedFiles {
       return [...rasters, ...beside];
     };
     const { choice } = source;
+    // The new rasters take their sidecars before an earlier one can.
     const hasDrape = roles.includes('drape');
     const newDrape = hasDrape ? filesFor('drape') : [];
     let terrain = filesFor('terrain', choice && 'files' in choice ? choice.files : []);

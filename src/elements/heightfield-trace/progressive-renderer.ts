@@ -9,6 +9,10 @@ import type { StageContext } from '../figure/stages/stage.js';
 const COARSE_MS = 25;
 const FIRST_COARSE_PIXELS = 20_000;
 const FEWEST_COARSE_PIXELS = 4000;
+/** Of the picture's side. A larger one would not come much sooner than the first pass. */
+const MOST_COARSE_SCALE = 0.5;
+/** What one coarse picture's pixels may be of the last one's, so that a single odd timing does little harm. */
+const COARSE_GROWTH = { least: 0.25, most: 1.5 };
 /** Pictures asked for within this time of each other are a motion, and the next is worth waiting for. */
 const MOTION_MS = 150;
 
@@ -73,31 +77,26 @@ export class ProgressiveRenderer {
   }
 
   /** A whole picture that is not for the screen, unless the one there is the same. */
-  async renderApart(input: RenderInput, samples: number): Promise<Bitmap> {
+  async renderOffscreen(input: RenderInput, samples: number): Promise<Bitmap> {
     if (isSameInput(this.current?.input, input) && this.current!.film.passes === samples) return this.bitmap!;
     const film = new Film(input.settings);
     await this.#workers.render(input, film, samples);
     return film.resolve();
   }
 
-  /** It is finished even if a newer one is wanted by then, or a steady drag would never show any. */
+  /** A coarse picture is finished even if a newer one is wanted by then, or a steady drag would never show any. */
   async #showCoarse(input: RenderInput): Promise<void> {
     const { width, height } = input.settings;
     // While paused it is the picture that stays, which must not depend on the machine.
     const pixels = this.#page.isRunning() ? this.#coarsePixels : FIRST_COARSE_PIXELS;
-    const scale = Math.min(0.5, Math.sqrt(pixels / (width * height)));
+    const scale = Math.min(MOST_COARSE_SCALE, Math.sqrt(pixels / (width * height)));
     const size: Size = { width: Math.ceil(scale * width), height: Math.ceil(scale * height) };
     const film = new Film(size);
-    await this.#workers.render(
-      { ...input, settings: { ...input.settings, ...size, lineScale: scale * input.settings.lineScale! } },
-      film,
-      1,
-      {
-        isUrgent: true,
-      },
-    );
-    const pace = clamp((COARSE_MS * input.terrain.length) / film.busyMs, 0.25, 1.5);
-    this.#coarsePixels = Math.max(FEWEST_COARSE_PIXELS, pace * size.width * size.height);
+    const settings = { ...input.settings, ...size, lineScale: scale * input.settings.lineScale! };
+    await this.#workers.render({ ...input, settings }, film, 1, { isUrgent: true });
+    const workerCount = input.terrain.length;
+    const growth = clamp((COARSE_MS * workerCount) / film.busyMs, COARSE_GROWTH.least, COARSE_GROWTH.most);
+    this.#coarsePixels = Math.max(FEWEST_COARSE_PIXELS, growth * size.width * size.height);
     this.current = undefined;
     this.bitmap = film.resolve();
     await this.#page.present();

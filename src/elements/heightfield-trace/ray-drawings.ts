@@ -26,13 +26,28 @@ type Corners = [number, number, number, number];
 
 const WIDTH = 200;
 const HEIGHT = 130;
-/** Browsers misdraw shapes that reach very far outside a drawing. */
-const near = (value: number): number => Number(clamp(value, -1e5, 1e5).toFixed(1));
+/** The share of the map's width or height that its subject fills. */
+const MAP_FILL = 0.82;
+/** What is left free round a subject, as a share of its size. */
+const MARGINS = { closeUp: 0.4, along: 0.03, heights: 0.15 };
+/** A close-up shows so many steps before its own, and so many after. */
+const CONTEXT = { before: 3, after: 1 };
+/** A grid of fewer cells than this from its centre to its edge is always shown whole. */
+const FEW_CELLS = 4;
+/** In a drawing's units: lines of the grid that would be closer than this are left out. */
+const LEAST_LINE_GAP = 6;
+/** In the same units: steps are drawn no smaller than this. */
+const LEAST_SIDE = { hit: 5, stride: 2, other: 1 };
+/** Browsers misdraw shapes that reach farther than this outside a drawing. */
+const FAR_OUT = 1e5;
+
+const coordinate = (value: number): number => Number(clamp(value, -FAR_OUT, FAR_OUT).toFixed(1));
 
 const pointOn = ({ origin, direction }: TracedRay, t: number): Vec3 => addScaled(origin, direction, t);
 const kindOf = ({ kind, outcome }: Visit): string =>
   outcome === 'hit' ? 'hit' : kind === 'node' ? outcome : kind;
 
+/** A range of no length gets some too. */
 function padded([from, to]: Range, share: number): Range {
   const margin = share * (to - from) || 1e-6 * Math.abs(to) || 1;
   return [from - margin, to + margin];
@@ -60,12 +75,14 @@ function closeUp(step: Step): Range {
   const around =
     step.visit.kind === 'node'
       ? []
-      : visits.slice(Math.max(0, index - 3), index + 2).filter(({ kind }) => kind !== 'node');
+      : visits
+          .slice(Math.max(0, index - CONTEXT.before), index + CONTEXT.after + 1)
+          .filter(({ kind }) => kind !== 'node');
   const ends = [...stretchOver(step), ...around.flatMap(({ from, to }) => [from, to])];
-  return padded([Math.min(...ends), Math.max(...ends)], 0.4);
+  return padded([Math.min(...ends), Math.max(...ends)], MARGINS.closeUp);
 }
 
-/** One path for each kind of step, since a ray may take thousands. Nothing is drawn too small to see. */
+/** One path for each kind of step, since a ray may take thousands. */
 function stepShapes(
   steps: Step[],
   current: Step | undefined,
@@ -73,9 +90,10 @@ function stepShapes(
 ): TemplateResult {
   const outline = (step: Step): string => {
     const [x0, y0, x1, y1] = cornersOf(step);
-    const least = step.visit.outcome === 'hit' ? 5 : step.visit.kind === 'stride' ? 2 : 1;
+    const least =
+      LEAST_SIDE[step.visit.outcome === 'hit' ? 'hit' : step.visit.kind === 'stride' ? 'stride' : 'other'];
     const [growX, growY] = [x1 - x0, y0 - y1].map((side) => Math.max(0, least - side) / 2);
-    return `M${near(x0 - growX)} ${near(y0 + growY)}H${near(x1 + growX)}V${near(y1 - growY)}H${near(x0 - growX)}z`;
+    return `M${coordinate(x0 - growX)} ${coordinate(y0 + growY)}H${coordinate(x1 + growX)}V${coordinate(y1 - growY)}H${coordinate(x0 - growX)}z`;
   };
   const paths = ['enter', 'skip', 'void', 'cell', 'stride', 'hit'].map(
     (kind) =>
@@ -97,7 +115,7 @@ function rayLines(
     const order = current ? rays.indexOf(ray) - rays.indexOf(current.ray) : -1;
     const reached = order < 0 ? ray.to : order > 0 ? ray.from : Math.min(ray.to, current!.visit.to);
     const line = (to: number): string =>
-      `M${place(ray, ray === rays[0] ? ray.from : 0).map(near)}L${place(ray, to).map(near)}`;
+      `M${place(ray, ray === rays[0] ? ray.from : 0).map(coordinate)}L${place(ray, to).map(coordinate)}`;
     const kind = ray === rays[0] ? 'eye' : 'shadow';
     return svg`<path class="${kind} ahead" d=${line(ray.to)} /><path class=${kind} d=${line(reached)} />`;
   });
@@ -109,15 +127,30 @@ const drawing = (label: string, content: unknown): TemplateResult =>
     <text x="4" y="11">${label}</text>
   </svg>`;
 
+/** The lines, `gap` apart from `first` to `last`, that fall within a drawing's `size`. */
+function gridLines(
+  first: number,
+  last: number,
+  gap: number,
+  size: number,
+  line: (at: number) => string,
+): string[] {
+  if (gap < LEAST_LINE_GAP) return [];
+  const start = first + gap * Math.max(0, Math.ceil(-first / gap));
+  return Array.from({ length: Math.max(0, (Math.min(last, size) - start) / gap + 1) }, (_, index) =>
+    line(coordinate(start + index * gap)),
+  );
+}
+
 export function fromAbove(scene: RayScene): TemplateResult {
   const { rays, steps, current, box, cellSize = [0, 0] } = scene;
   const subject = current
     ? [...closeUp(current).map((t) => pointOn(current.ray, t)), current.visit.box.min, current.visit.box.max]
     : rays.flatMap((ray) => [pointOn(ray, ray.from), pointOn(ray, ray.to)]);
-  const isTiny = box.max[0] < 4 * cellSize[0] && box.max[1] < 4 * cellSize[1];
+  const isTiny = box.max[0] < FEW_CELLS * cellSize[0] && box.max[1] < FEW_CELLS * cellSize[1];
   const { min, max } = boundingBox((isTiny ? [box.min, box.max] : subject).flat());
   const scale =
-    0.82 *
+    MAP_FILL *
     Math.min(
       WIDTH / (max[0] - min[0]),
       HEIGHT / Math.max(max[1] - min[1], 2 * cellSize[1], 1e-9 * box.max[1]),
@@ -126,20 +159,7 @@ export function fromAbove(scene: RayScene): TemplateResult {
   const y = (north: number): number => HEIGHT / 2 - scale * (north - (min[1] + max[1]) / 2);
   const cornersOf = ({ min, max }: Box): Corners => [x(min[0]), y(min[1]), x(max[0]), y(max[1])];
 
-  const [west, south, east, north] = cornersOf(box).map(near);
-  const gridLines = (
-    first: number,
-    last: number,
-    gap: number,
-    size: number,
-    line: (at: number) => string,
-  ): string[] => {
-    if (gap < 6) return [];
-    const start = first + gap * Math.max(0, Math.ceil(-first / gap));
-    return Array.from({ length: Math.max(0, (Math.min(last, size) - start) / gap + 1) }, (_, index) =>
-      line(near(start + index * gap)),
-    );
-  };
+  const [west, south, east, north] = cornersOf(box).map(coordinate);
   const lattice = [
     ...gridLines(x(box.min[0]), east, scale * cellSize[0], WIDTH, (at) => `M${at} ${north}V${south}`),
     ...gridLines(y(box.max[1]), south, scale * cellSize[1], HEIGHT, (at) => `M${west} ${at}H${east}`),
@@ -160,7 +180,7 @@ export function fromTheSide(scene: RayScene): TemplateResult {
   const along = (ray: TracedRay, t: number): number => (ray === eye ? t : eye.to + t);
   const [left, right] = current
     ? closeUp(current).map((t) => along(current.ray, t))
-    : padded([eye.from, along(shown.at(-1)!, shown.at(-1)!.to)], 0.03);
+    : padded([eye.from, along(shown.at(-1)!, shown.at(-1)!.to)], MARGINS.along);
 
   const ground = shown.flatMap((ray) =>
     ray.profile
@@ -178,16 +198,16 @@ export function fromTheSide(scene: RayScene): TemplateResult {
   ];
   const [bottom, top] = padded(
     [heights.reduce((a, b) => Math.min(a, b)), heights.reduce((a, b) => Math.max(a, b))],
-    0.15,
+    MARGINS.heights,
   );
   const x = (at: number): number => (WIDTH * (at - left)) / (right - left);
   const y = (height: number): number => (HEIGHT * (top - height)) / (top - bottom);
 
   // Over a void the ground drops out of the drawing.
   const skyline = ground.map(
-    ([at, height]) => `${near(x(at))} ${Number.isNaN(height) ? 1e5 : near(y(height))}`,
+    ([at, height]) => `${coordinate(x(at))} ${Number.isNaN(height) ? FAR_OUT : coordinate(y(height))}`,
   );
-  const [first, last] = [ground[0], ground.at(-1)!].map(([at]) => near(x(at)));
+  const [first, last] = [ground[0], ground.at(-1)!].map(([at]) => coordinate(x(at)));
   const cornersOf = (step: Step): Corners => {
     const { ray, visit } = step;
     const [from, to] = stretchOver(step).map((t) =>
@@ -200,7 +220,7 @@ export function fromTheSide(scene: RayScene): TemplateResult {
     return [from, y(low[2]), to, y(high[2])];
   };
   return drawing('from the side', [
-    svg`<path class="ground" d="M${first} 1e5L${skyline.join('L')}L${last} 1e5z" />`,
+    svg`<path class="ground" d="M${first} ${FAR_OUT}L${skyline.join('L')}L${last} ${FAR_OUT}z" />`,
     stepShapes(
       steps.filter(({ ray }) => shown.includes(ray)),
       current,

@@ -10,7 +10,7 @@ import { toolButton } from '../ui/toolbar.js';
 import { fromAbove, fromTheSide, type Step } from './ray-drawings.js';
 import type { Model } from './terrain-input.js';
 
-function tally({ visits }: TracedRay): string {
+function countSteps({ visits }: TracedRay): string {
   const counts = ['node', 'cell', 'stride'].map(
     (kind) => [visits.filter((visit) => visit.kind === kind).length, kind] as const,
   );
@@ -43,26 +43,26 @@ const describeVisit = ({ kind, span, outcome }: Visit): string =>
 
 /** A picked pixel's rays, and how far the user has stepped along them. */
 export class RayInspector {
-  readonly inspection: Inspection;
+  readonly #inspection: Inspection;
   readonly #model: Model;
   readonly #steps: Step[];
   /** The step that is shown, from 1. At 0 the whole ray is. */
   #position = 0;
 
   constructor(inspection: Inspection, model: Model) {
-    this.inspection = inspection;
+    this.#inspection = inspection;
     this.#model = model;
     this.#steps = inspection.rays.flatMap((ray) => ray.visits.map((visit) => ({ ray, visit })));
   }
 
-  /** A ray that goes wide of everything has no story. */
+  /** A ray that goes wide of everything has nothing to show. */
   get isWorthShowing(): boolean {
-    return this.#steps.length > 0 || !!this.inspection.position;
+    return this.#steps.length > 0 || !!this.#inspection.position;
   }
 
   /** For `cg-pick`. Null unless the ray met the terrain or an object. */
   get detail(): Record<string, unknown> | null {
-    const { position, normal, object, rays } = this.inspection;
+    const { position, normal, object, rays } = this.#inspection;
     if (!position) return null;
     const [eye, ...shadows] = rays;
     const lit = shadows.some(({ hit }) => hit === 'nothing');
@@ -87,7 +87,7 @@ export class RayInspector {
   }
 
   card({ changed, close }: { changed(): void; close(): void }): TemplateResult {
-    const { rays, box } = this.inspection;
+    const { rays, box } = this.#inspection;
     const current = this.#steps[this.#position - 1] as Step | undefined;
     const steps = current ? this.#steps.slice(0, this.#position) : this.#steps;
     const scene = { rays, box, steps, current, cellSize: this.#model.grid?.cellSize };
@@ -123,7 +123,7 @@ export class RayInspector {
 
   get #lonLat(): LonLat | undefined {
     const { grid, reading } = this.#model;
-    const [{ globe }, { position }] = [reading.place, this.inspection];
+    const [{ globe }, { position }] = [reading.place, this.#inspection];
     if (!position || !grid || !('directions' in globe)) return undefined;
     const { columns, rows, cellSize } = grid;
     return lonLatAt(
@@ -134,11 +134,12 @@ export class RayInspector {
   }
 
   get #title(): string {
-    const { hitKind, position, object, box } = this.inspection;
+    const { hitKind, position, object, box } = this.#inspection;
     if (!position) return hitKind === 'wall' ? 'A side wall, which is only paint' : 'The ray meets nothing';
+    // To about a thousandth of the terrain's half width.
     const maximumFractionDigits = Math.min(20, Math.max(0, Math.ceil(3 - Math.log10(box.max[0]))));
-    const [east, north, height] = position.map((metres) =>
-      Math.abs(metres).toLocaleString('en-US', { maximumFractionDigits }),
+    const [east, north, height] = position.map((meters) =>
+      Math.abs(meters).toLocaleString('en-US', { maximumFractionDigits }),
     );
     const [longitude, latitude] = this.#lonLat ?? [];
     const place =
@@ -153,13 +154,13 @@ export class RayInspector {
     const {
       rays: [eye, ...shadows],
       position,
-    } = this.inspection;
-    const fates = shadows.map(
-      (ray) => `Shadow ray: ${tally(ray)}, ${ray.hit === 'nothing' ? 'lit' : 'blocked'}.`,
+    } = this.#inspection;
+    const shadowSentences = shadows.map(
+      (ray) => `Shadow ray: ${countSteps(ray)}, ${ray.hit === 'nothing' ? 'lit' : 'blocked'}.`,
     );
     return [
-      `Eye ray: ${tally(eye)}${eye.visits[0]?.outcome === 'resume' ? ', resuming from the ray below' : ''}.`,
-      ...(position && fates.length === 0 ? ['It faces away from the light.'] : fates),
+      `Eye ray: ${countSteps(eye)}${eye.visits[0]?.outcome === 'resume' ? ', resuming from the ray below' : ''}.`,
+      ...(position && shadowSentences.length === 0 ? ['It faces away from the light.'] : shadowSentences),
     ].join(' ');
   }
 }

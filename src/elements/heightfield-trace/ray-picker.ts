@@ -1,10 +1,10 @@
-import { nothing } from 'lit';
+import { html, nothing } from 'lit';
 import { parseNumbers } from '../../core/geometry/camera-text.js';
 import type { RenderInput } from '../../core/heightfield/service/trace-workers.js';
 import type { FigureEventDetails } from '../figure/events.js';
 import type { Stage } from '../figure/stages/stage.js';
+import { styled } from '../ui/styled.js';
 import type { TraceHost } from './host.js';
-import { marker } from './marks.js';
 import { RayInspector } from './ray-inspector.js';
 import type { TerrainInput } from './terrain-input.js';
 
@@ -72,8 +72,11 @@ export class RayPicker {
     this.#parts.announce(null);
   }
 
+  /** A ring round the pixel. */
   marker(): unknown {
-    return this.shown ? marker(parseNumbers(this.#host.values.ray)!) : nothing;
+    if (!this.shown) return nothing;
+    const [x, y] = parseNumbers(this.#host.values.ray)!;
+    return html`<div class="marker" ${styled({ left: `${100 * x}%`, top: `${100 * y}%` })}></div>`;
   }
 
   #announce(inspector: RayInspector): void {

@@ -30,7 +30,7 @@ import {
 type Values = Record<string, SettingValue>;
 
 const isFractal = ({ preset }: Values): boolean => FRACTAL_PRESETS.includes(String(preset));
-const isMarched = ({ preset, traversal }: Values): boolean => preset === 'qaeb' || traversal === 'qaeb';
+const usesQaeb = ({ preset, traversal }: Values): boolean => preset === 'qaeb' || traversal === 'qaeb';
 const isFile = ({ preset }: Values): boolean => preset === undefined;
 
 const typedResolution = numberSetting({
@@ -149,7 +149,7 @@ export const settings = figureSettings(
       ...RANGES.pixelError,
       slider: [0.5, 32],
       logarithmic: true,
-      panel: isMarched,
+      panel: usesQaeb,
     }),
     samples: numberSetting({
       label: 'Samples',
@@ -177,7 +177,7 @@ export const settings = figureSettings(
         "For shading: smoothed across cells, or each bilinear patch's own. When absent, as the scene says, or else smooth.",
       options: ['smooth', 'patch'],
       default: undefined,
-      panel: (values) => !isMarched(values),
+      panel: (values) => !usesQaeb(values),
     }),
     sides: choiceSetting({
       label: 'Sides',

@@ -4,7 +4,7 @@ import type { UpAxis } from '../../core/geometry/framing.js';
 import { add, subtract } from '../../core/geometry/vector.js';
 import { Navigator } from '../../core/heightfield/view/navigation.js';
 import { autoExaggeration } from '../../core/heightfield/options.js';
-import { stretchCamera, stretchPoint } from '../../core/heightfield/render/render-settings.js';
+import { stretchCamera, stretchPoint } from '../../core/heightfield/render/exaggeration.js';
 import { openingCamera } from '../../core/heightfield/view/opening-camera.js';
 import type { Scene } from '../../core/heightfield/scene/scene.js';
 import { turnPerPixel, type CameraControls } from '../figure/camera/camera-controls.js';

@@ -11,9 +11,8 @@ import {
   type PresetName,
 } from '../../core/heightfield/options.js';
 import type { PreparedTerrain } from '../../core/heightfield/prepared-terrain.js';
-import type { TerrainBounds } from '../../core/heightfield/render/render-settings.js';
 import { EMPTY_SCENE, type PreparedScene, type Scene } from '../../core/heightfield/scene/scene.js';
-import type { Terrain } from '../../core/heightfield/terrain.js';
+import type { Terrain, TerrainBounds } from '../../core/heightfield/terrain.js';
 import type { Copies } from '../../core/heightfield/service/trace-workers.js';
 import type { LoadDetail } from '../figure/events.js';
 import { Interned, memoize, sameItems } from '../figure/memo.js';
@@ -56,6 +55,16 @@ interface Listener {
   /** Another source has been read, and is about to be shown. */
   sourceChanged(previous: SourceChoice | undefined, next: SourceChoice): void;
   loaded(detail: LoadDetail): void;
+}
+
+function loadDetail(
+  { name, warnings, place: { globe } }: Reading,
+  grid: Grid | undefined,
+  { box }: TerrainBounds,
+): LoadDetail {
+  const { columns, rows, cellSize } = grid ?? {};
+  const center = 'directions' in globe ? centerOf(globe) : undefined;
+  return { name, warnings, bounds: box, columns, rows, cellSize, center };
 }
 
 /** The terrain: where it comes from, and the last one that loaded. */
@@ -135,24 +144,7 @@ export class TerrainInput {
     await Promise.all(copies.map((copy) => copy.make({ signal })));
     const bounds = await workers.first.run({ signal }, 'bounds', copies[0]);
     signal.throwIfAborted();
-    if (reading !== this.model?.reading) {
-      const {
-        name,
-        warnings,
-        place: { globe },
-      } = reading;
-      const center = 'directions' in globe ? centerOf(globe) : undefined;
-      const { columns, rows } = grid ?? {};
-      this.#listener.loaded({
-        name,
-        warnings,
-        bounds: bounds.box,
-        columns,
-        rows,
-        cellSize: grid?.cellSize,
-        center,
-      });
-    }
+    if (reading !== this.model?.reading) this.#listener.loaded(loadDetail(reading, grid, bounds));
     return {
       reading,
       terrain,

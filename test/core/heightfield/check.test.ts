@@ -191,6 +191,17 @@ describe('a verdict', () => {
     expect([...values.keys()].filter((pixel) => data[4 * pixel] > data[4 * pixel + 1])).toEqual(spoiled);
   });
 
+  it('gives shades that are brighter than 1 as the file has them', () => {
+    const right = traceProgram(SCENES.hills.grid, SCENES.hills.view, { diffuse: 3 });
+    const pixel = 96 * 35 + 48;
+    right.values[pixel] = [2, NaN, 2];
+    const { findings, assumptions, values } = checkFile(SCENES.hills, 'image', asPfm(right));
+    expect(findings).toMatchObject([{ code: 'not-a-number', values: { yours: [2, NaN, 2] } }]);
+    expect(assumptions.at(-1)).toMatch(/green, ambient is 0\.(2|19).*diffuse (3|2\.9)/);
+    const brightest = Math.max(...right.values.flat().filter(Number.isFinite));
+    for (const shown of values) expect(Math.max(...shown.filter(Number.isFinite))).toBeCloseTo(brightest, 1);
+  });
+
   it.each(['image', 'depth'])('fails a blank %s', (kind) => {
     const values = new Array(96 * 72).fill([0.5, 0.5, 0.5]);
     expect(checkFile(SCENES.hills, kind, asPpm({ ...size, values })).ok).toBe(false);

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { gridStatistics } from '../../../src/core/geometry/grid.js';
 import { diamondSquare } from '../../../src/core/heightfield/generate/diamond-square.js';
 import { makePreset } from '../../../src/core/heightfield/generate/presets.js';
+import { prepareTerrain } from '../../../src/core/heightfield/prepared-terrain.js';
 import { finish } from '../../../src/core/work.js';
 import { bruteForce, render } from '../../support/terrain.js';
 
@@ -62,6 +63,16 @@ describe('diamond-square', () => {
 });
 
 describe('the preset', () => {
+  it('fractal is made and prepared with progress that never falls within a phase', () => {
+    const reached = {};
+    const listen = ({ phase, fraction }) => {
+      expect(fraction, phase).toBeGreaterThanOrEqual(reached[phase] ?? 0);
+      reached[phase] = fraction;
+    };
+    finish(prepareTerrain(finish(makePreset('fractal', { resolution: 513 }), listen).terrain), listen);
+    expect(reached.generate).toBeCloseTo(1, 1);
+  });
+
   it('mount has the heights of its formula, unclipped, with the spike at its centre', () => {
     const { grid } = finish(makePreset('mount')).terrain;
     // x = 0.1 and y = 0.05, so r2 = 0.3.

@@ -35,13 +35,13 @@ describe('QAEB', () => {
     ['close', { eye: addScaled(target, [2, 3, 3], 1), target }],
   ])('is right to a pixel for a %s camera', (_, camera) => {
     const view = { ...size, ...camera };
-    const spread = 1 / focalLength(view);
+    const errorAngle = 1 / focalLength(view);
     // In pixels, as they are wide at that distance.
     const depthUnder = (direction, t) => {
       const [x, y, z] = addScaled(view.eye, direction, t);
       return Math.max(Math.abs(x), Math.abs(y)) > ground.box.max[0]
         ? -1
-        : (ground.heightAt(x, y, spread * t) - z) / (spread * t);
+        : (ground.heightAt(x, y, errorAngle * t) - z) / (errorAngle * t);
     };
     const rays = [3, 160, 300].flatMap((column) =>
       climb(view, column).rays.filter((_, row) => row % 8 === 0),
@@ -51,9 +51,34 @@ describe('QAEB', () => {
       if (t < Infinity) expect(Math.abs(depthUnder(direction, t))).toBeLessThan(1);
       // From the eye in half strides, with no resuming, the ray is nowhere more than a pixel under the ground.
       let deepest = -Infinity;
-      for (let s = 0.1; s < Math.min(t, 1e5); s *= 1 + spread / 2)
+      for (let s = 0.1; s < Math.min(t, 1e5); s *= 1 + errorAngle / 2)
         deepest = Math.max(deepest, depthUnder(direction, s));
       expect(deepest).toBeLessThan(1);
+    }
+  });
+
+  it.each([0.5, 0.7, 0.8])('leaps through no peak at roughness %d', (roughness) => {
+    const rough = new Landscape({ seed: 1, roughness });
+    const [errorAngle, random] = [0.003, seededRandom(5)];
+    const tracer = new QaebTracer(rough, errorAngle);
+    for (let round = 0; round < 20; round++) {
+      const [x, y, turn] = [9000 * random(), 9000 * random(), 7 * random()];
+      const origin = [x, y, rough.heightAt(x, y, 0.01) + 300];
+      const direction = [Math.cos(turn), Math.sin(turn), -0.3];
+      tracer.log = [];
+      tracer.startColumn();
+      tracer.trace(rayOf(origin, direction));
+      const leaps = tracer.log.filter(({ from, to }) => to - from > 2 * errorAngle * from);
+      expect(leaps.length).toBeGreaterThan(0);
+      // In pixels, where plain strides would have looked.
+      let deepest = 0;
+      for (const { from, to } of leaps) {
+        for (let t = from; t < to; t *= 1 + errorAngle) {
+          const [east, north, z] = addScaled(origin, direction, t);
+          deepest = Math.max(deepest, (rough.heightAt(east, north, errorAngle * t) - z) / (errorAngle * t));
+        }
+      }
+      expect(deepest, `round ${round}`).toBeLessThan(1);
     }
   });
 

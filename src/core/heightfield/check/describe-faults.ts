@@ -1,10 +1,14 @@
 import type { Finding, Where } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
 import { vectorAt } from '../../geometry/vector.js';
-import { FAULTS, neighborhoods, type Comparison, type Fault } from './fit.js';
+import { FAULTS, type Comparison, type Fault } from './fit.js';
 import type { Picture } from './picture.js';
+import { neighborhoods } from './pixels.js';
 
-/** Of the pixels that show the ground, so many may differ: by rounding, or by samples elsewhere in the pixel. */
+/**
+ * What may be at fault without a finding: always a `count` of pixels, and else a share of those that show the ground.
+ * That is one for wrong `hits`, and for other faults one where the program samples `exact`ly as we do, and one where not.
+ */
 const ALLOWED = { count: 3, hits: 2e-4, exact: 2e-3, sampled: 0.01 };
 /** Faults are speckles if they have, on average, fewer than so many of their own kind among their eight neighbours. */
 const SPECKLE_NEIGHBORS = 6;

@@ -1,6 +1,7 @@
 /** Σ light × cos θ in one channel, for right normals and for the classic wrong ones. */
 import type { Grid } from '../../geometry/grid.js';
-import { DOUBTFUL, LIT, type Frame } from './frame.js';
+import type { Mistake } from './fit.js';
+import { DOUBTFUL, LIT, type GBuffer } from './g-buffer.js';
 
 export interface Normals {
   kind: 'flat' | 'smooth';
@@ -8,14 +9,14 @@ export interface Normals {
   factors: [number, number];
   isUnit: boolean;
   isSwapped?: boolean;
-  mistake?: { code: string; message: string };
+  mistake?: Mistake;
 }
 
 const KINDS = ['flat', 'smooth'] as const;
 export const RIGHT_NORMALS = KINDS.map((kind): Normals => ({ kind, factors: [1, 1], isUnit: true }));
 
 export function wrongNormals({ cellSize }: Grid): Normals[] {
-  const reversed = (which: string): Normals['mistake'] => ({
+  const reversed = (which: string): Mistake => ({
     code: 'reversed-slope',
     message: `The normals lean the wrong way ${which}. A normal is along (−∂z/∂x, −∂z/∂y, 1), with y to the north.`,
   });
@@ -58,19 +59,20 @@ export class DirectLight {
   slack = 0.5;
   /** From each light, were it seen; negated if it is not. */
   readonly parts: Float64Array;
-  readonly #frame: Frame;
+  readonly #buffer: GBuffer;
   readonly #normals: Normals;
   readonly #channel: number;
 
-  constructor(frame: Frame, normals: Normals, channel: number) {
-    this.#frame = frame;
+  constructor(buffer: GBuffer, normals: Normals, channel: number) {
+    this.#buffer = buffer;
     this.#normals = normals;
     this.#channel = channel;
-    this.parts = new Float64Array(frame.lightColors.length);
+    this.parts = new Float64Array(buffer.lightColors.length);
   }
 
+  /** At one entry of the G-buffer. */
   measure(at: number): this {
-    const { slopes, bends, toLights, shadows, lightColors } = this.#frame;
+    const { slopes, bends, toLights, shadows, lightColors } = this.#buffer;
     const { kind, factors, isUnit, isSwapped } = this.#normals;
     const x = -factors[0] * slopes[kind][2 * at + (isSwapped ? 1 : 0)];
     const y = -factors[1] * slopes[kind][2 * at + (isSwapped ? 0 : 1)];
@@ -92,8 +94,10 @@ export class DirectLight {
     return this;
   }
 
-  /** What it would be with a fault in the shadows: of all lights, or of one. */
+  /** The other values that it could have with a fault in the shadows: of all lights, or of one. */
   alternatives(): number[] {
-    return [0, this.unshadowed, ...Array.from(this.parts, (part) => this.sure - part)];
+    const values = [0, this.unshadowed];
+    for (const part of this.parts) values.push(this.sure - part);
+    return values.filter((value, at) => value !== this.sure && values.indexOf(value) === at);
   }
 }

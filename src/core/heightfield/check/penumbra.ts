@@ -9,7 +9,8 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import type { Comparison } from './fit.js';
-import { Frame, LIT, type Geometry, type World } from './frame.js';
+import { GBuffer, LIT, type Layout, type Setup } from './g-buffer.js';
+import { thinned } from './pixels.js';
 
 /** Half the width of the widest light, as seen from the ground. */
 const LIGHT_RADIUS = toRadians(5);
@@ -27,11 +28,12 @@ const EDGES = [0, 1, 2, 3].map((quarter) => (toLight: Vec3): Vec3 => {
 });
 
 /** Takes the faults that a wide light explains out of the comparison, and says whether there were any. */
-export function excusePenumbra(world: World, geometry: Geometry, { faults }: Comparison): boolean {
-  const kinds = ['shading', 'extra-shadows', 'missing-shadows'] as const;
+export function dropPenumbraFaults(setup: Setup, layout: Layout, { faults }: Comparison): boolean {
+  const suspects = ['shading', 'extra-shadows', 'missing-shadows'] as const;
+  // In a penumbra, some edges of a light are seen and some are not.
   const inPenumbra = (pixels: number[]): Set<number> => {
     const [first, ...others] = EDGES.map(
-      (turnLight) => new Frame(world, { ...geometry, turnLight }, Uint32Array.from(pixels), true).shadows,
+      (turnLight) => new GBuffer(setup, { ...layout, turnLight }, Uint32Array.from(pixels), true).shadows,
     );
     const lights = first.length / pixels.length;
     const found = new Set<number>();
@@ -42,10 +44,11 @@ export function excusePenumbra(world: World, geometry: Geometry, { faults }: Com
     return found;
   };
   const blended = faults.get('shading') ?? [];
-  const sample = blended.filter((_, at) => at % Math.ceil(blended.length / SAMPLED_PIXELS) === 0);
+  const sample = thinned(blended, SAMPLED_PIXELS);
   if (sample.length === 0 || inPenumbra(sample).size < SOFT_SHARE * sample.length) return false;
-  const excused = inPenumbra(kinds.flatMap((kind) => faults.get(kind) ?? []));
-  if (blended.length < BLENDED_SHARE * excused.size) return false;
-  for (const kind of kinds) faults.set(kind, faults.get(kind)?.filter((pixel) => !excused.has(pixel)) ?? []);
+  const explained = inPenumbra(suspects.flatMap((fault) => faults.get(fault) ?? []));
+  if (blended.length < BLENDED_SHARE * explained.size) return false;
+  for (const fault of suspects)
+    faults.set(fault, faults.get(fault)?.filter((pixel) => !explained.has(pixel)) ?? []);
   return true;
 }

@@ -13,6 +13,8 @@ export type Surface = (typeof SURFACES)[number];
 const TINY = 1e-100;
 /** As a share of a stretch of ray: a root this far beyond its end is kept, so that no ray slips between two cells. */
 const OVERLAP = 1e-7;
+/** The floor and the ceiling lie this share of the terrain's size beyond its heights, so that rounding loses no hit. */
+const MARGIN = 1e-6;
 
 export class PlainTracer {
   /** Where the last hit is. */
@@ -36,7 +38,7 @@ export class PlainTracer {
     surface: Surface = 'bilinear',
     { min, max }: { min: number; max: number } = gridStatistics(grid),
   ) {
-    const margin = 1e-6 * (max - min + grid.cellSize[0]);
+    const margin = MARGIN * (max - min + grid.cellSize[0]);
     this.grid = grid;
     this.#surface = surface;
     this.#floor = min - margin;
@@ -93,6 +95,7 @@ export class PlainTracer {
     if (this.#surface === 'bilinear') return this.#intersectPiece(ray, from, to);
     const u = this.#u - column;
     const v = this.#v - row;
+    // The t at which the ray crosses the diagonal.
     const diagonal =
       this.#surface === 'northwest-southeast'
         ? (v - u) / (this.#du - this.#dv)
@@ -130,6 +133,7 @@ export class PlainTracer {
     const a = -twist * du * dv;
     const b = ray.directionZ * (to - from) - du * (alongU + twist * v) - dv * (alongV + twist * u);
     const c = ray.originZ + ray.directionZ * from - (corner + alongU * u + alongV * v + twist * u * v);
+    // The roots are c ÷ q and q ÷ a. Neither form cancels, and for a triangle, whose a is 0, the first is the root.
     const q = -(b + (b < 0 ? -1 : 1) * Math.sqrt(b * b - 4 * a * c)) / 2;
     const first = c / q >= 0 ? c / q : Infinity;
     const s = q / a >= 0 ? Math.min(first, q / a) : first;

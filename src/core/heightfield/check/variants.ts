@@ -1,20 +1,23 @@
-/** The ways in which right programs differ, and the classic mistakes in placing the terrain and the rays. */
+/** The ways in which right programs differ, and the classic mistakes in placing the terrain, the rays and the sun. */
 import type { Grid } from '../../geometry/grid.js';
 import { normalize, subtract, toDegrees, toRadians } from '../../geometry/vector.js';
 import { sunDirection } from '../render/lighting.js';
-import type { Geometry, World } from './frame.js';
+import type { RenderSettings } from '../render/render-settings.js';
+import type { SunAngles } from '../scene/sun.js';
+import type { Mistake } from './fit.js';
+import type { Layout, Setup } from './g-buffer.js';
 import { SURFACES, type Surface } from './plain-tracer.js';
 
 export interface Variant {
-  geometry: Geometry;
+  layout: Layout;
   assumptions: string[];
 }
 
-export interface Mistake {
-  code: string;
-  message: string;
-  /** Makes what differs from a right program. */
-  change(): Partial<Geometry>;
+/** Makes what differs from a right program. It is a function, since some copy the grid. */
+type Change = () => Partial<Layout>;
+
+export interface LayoutMistake extends Mistake {
+  change: Change;
 }
 
 const SURFACE_NAMES: Record<Surface, string> = {
@@ -23,7 +26,7 @@ const SURFACE_NAMES: Record<Surface, string> = {
   'northeast-southwest': 'Cells are two triangles, cut from north-east to south-west.',
 };
 
-const AIMS: [aim: Geometry['aim'], assumptions: string[]][] = [
+const SAMPLE_POINTS: [samplePoint: Layout['samplePoint'], assumptions: string[]][] = [
   [(column, row) => [column + 0.5, row + 0.5], []],
   [(column, row) => [column, row], ['Rays pass through the top left corners of pixels.']],
   [(column, row) => [column, row + 1], ['Rays pass through the bottom left corners of pixels.']],
@@ -38,50 +41,27 @@ const AIMS: [aim: Geometry['aim'], assumptions: string[]][] = [
 
 /** Those with rays through the centres of pixels come first, one for each surface. */
 export const rightVariants = (grid: Grid): Variant[] =>
-  AIMS.flatMap(([aim, assumptions]) =>
+  SAMPLE_POINTS.flatMap(([samplePoint, assumptions]) =>
     SURFACES.map((surface) => ({
-      geometry: { grid, surface, center: [0, 0], aim },
+      layout: { grid, surface, center: [0, 0], samplePoint },
       assumptions: [SURFACE_NAMES[surface], ...assumptions],
     })),
   );
 
-export function geometryMistakes({ grid, scene, settings }: World, isLit: boolean): Mistake[] {
+const mistake = (code: string, message: string, ...changes: Change[]): LayoutMistake[] =>
+  changes.map((change) => ({ code, message, change }));
+
+function gridMistakes(grid: Grid): LayoutMistake[] {
   const { columns, rows, heights, cellSize } = grid;
-  const { width, height, fov } = settings;
   const [east, south] = [columns - 1, rows - 1];
-  const reordered = (index: (column: number, row: number) => number) => (): Partial<Geometry> => ({
-    grid: {
-      ...grid,
-      heights: heights.map((_, at) => heights[index(at % columns, Math.floor(at / columns))]),
-    },
-  });
-  const zoomed = (across: number, down: number) => (): Partial<Geometry> => ({
-    aim: (column, row) => [
-      width / 2 + across * (column + 0.5 - width / 2),
-      height / 2 + down * (row + 0.5 - height / 2),
-    ],
-  });
-  const doubled = Math.tan(toRadians(fov)) / Math.tan(toRadians(fov) / 2);
-  const mistake = (code: string, message: string, ...changes: Mistake['change'][]): Mistake[] =>
-    changes.map((change) => ({ code, message, change }));
-  const [forwardX, forwardY] = normalize(subtract(settings.target, settings.eye));
-  const level = Math.hypot(forwardX, forwardY);
-  const [azimuth, altitude] = settings.sun;
-  const sunAt =
-    (...angles: [number, number]) =>
-    (): Partial<Geometry> => ({ turnLight: () => sunDirection(angles) });
-  const sunMistakes = [
-    ...mistake(
-      'sun-azimuth',
-      'The sun stands in the wrong quarter. Its azimuth runs clockwise from north, so the way to it is (sin azimuth · cos altitude, cos azimuth · cos altitude, sin altitude).',
-      ...[90 - azimuth, -azimuth, 180 - azimuth, 180 + azimuth].map((other) => sunAt(other, altitude)),
-    ),
-    ...mistake(
-      'sun-degrees',
-      'The sun’s angles are in degrees, and are taken as radians.',
-      sunAt(toDegrees(azimuth), toDegrees(altitude)),
-    ),
-  ];
+  const reordered =
+    (index: (column: number, row: number) => number): Change =>
+    () => ({
+      grid: {
+        ...grid,
+        heights: heights.map((_, at) => heights[index(at % columns, Math.floor(at / columns))]),
+      },
+    });
   return [
     ...[-1, 1].flatMap((x) =>
       [-1, 1].flatMap((y) =>
@@ -95,7 +75,7 @@ export function geometryMistakes({ grid, scene, settings }: World, isLit: boolea
     ...mistake(
       'cell-count',
       'The cells are slightly too small. With n samples along a side, a cell is the side ÷ (n − 1), and not ÷ n.',
-      ...[-1, 1].map((y) => (): Partial<Geometry> => {
+      ...[-1, 1].map((y): Change => () => {
         const size: Grid['cellSize'] = [(cellSize[0] * east) / columns, (cellSize[1] * south) / rows];
         return { grid: { ...grid, cellSize: size }, center: [-size[0] / 2, (y * size[1]) / 2] };
       }),
@@ -116,6 +96,22 @@ export function geometryMistakes({ grid, scene, settings }: World, isLit: boolea
       reordered((column, row) => column * rows + row),
       reordered((column, row) => (east - column) * rows + south - row),
     ),
+  ];
+}
+
+function cameraMistakes({ eye, target, width, height, fov }: RenderSettings): LayoutMistake[] {
+  const zoomed =
+    (across: number, down: number): Change =>
+    () => ({
+      samplePoint: (column, row) => [
+        width / 2 + across * (column + 0.5 - width / 2),
+        height / 2 + down * (row + 0.5 - height / 2),
+      ],
+    });
+  const doubled = Math.tan(toRadians(fov)) / Math.tan(toRadians(fov) / 2);
+  const [forwardX, forwardY] = normalize(subtract(target, eye));
+  const rightLength = Math.hypot(forwardX, forwardY);
+  return [
     ...mistake(
       'upside-down',
       'The picture is upside down. A PNG or a PPM starts with its top row, and a PFM with its bottom row.',
@@ -140,9 +136,32 @@ export function geometryMistakes({ grid, scene, settings }: World, isLit: boolea
     ...mistake(
       'basis-not-unit',
       'The view is too narrow. The camera’s right, forward × up, must be normalised.',
-      zoomed(level, level),
-      zoomed(level, 1),
+      zoomed(rightLength, rightLength),
+      zoomed(rightLength, 1),
     ),
-    ...(isLit && !scene.lights?.length ? sunMistakes : []),
   ];
 }
+
+function sunMistakes([azimuth, altitude]: SunAngles): LayoutMistake[] {
+  const sunAt =
+    (...angles: SunAngles): Change =>
+    () => ({ turnLight: () => sunDirection(angles) });
+  return [
+    ...mistake(
+      'sun-azimuth',
+      'The sun stands in the wrong quarter. Its azimuth runs clockwise from north, so the way to it is (sin azimuth · cos altitude, cos azimuth · cos altitude, sin altitude).',
+      ...[90 - azimuth, -azimuth, 180 - azimuth, 180 + azimuth].map((other) => sunAt(other, altitude)),
+    ),
+    ...mistake(
+      'sun-degrees',
+      'The sun’s angles are in degrees, and are taken as radians.',
+      sunAt(toDegrees(azimuth), toDegrees(altitude)),
+    ),
+  ];
+}
+
+export const layoutMistakes = ({ grid, scene, settings }: Setup, isShaded: boolean): LayoutMistake[] => [
+  ...gridMistakes(grid),
+  ...cameraMistakes(settings),
+  ...(isShaded && !scene.lights?.length ? sunMistakes(settings.sun) : []),
+];

@@ -15,8 +15,20 @@ const WAVELENGTH = 5000;
 const RELIEF = 1500;
 /** The last one's wavelength is a few millimetres. */
 const OCTAVES = 22;
-/** The share of the summed slope that passes to the next octave. With all of it, ground would be smooth from close up. */
-const SLOPE_MEMORY = 0.9;
+const EROSION = {
+  /** The share of the summed slope that passes to the next octave. With all of it, ground would be smooth from close up. */
+  memory: 0.9,
+  /** The easing's slope is 30·s²(1 − s)², and this takes the place of the 30. More wears steep ground smoother. */
+  weight: 14,
+};
+/**
+ * The first few octaves together are hardly ever steeper than this. It is an estimate: a true bound would add up the
+ * steepest place of each octave, and make leaps several times shorter.
+ */
+const COARSE_SLOPE = 1.4;
+const COARSE_OCTAVES = 4;
+/** The sum ends once the clearance is this many times what could remain. At 1, too little would be left for a leap. */
+const ENOUGH_CLEARANCE = 1.5;
 /** The noise interpolates a table of 128 × 128 random values, which repeats. */
 const TABLE_SHIFT = 7;
 const TABLE_MASK = (1 << TABLE_SHIFT) - 1;
@@ -29,7 +41,9 @@ export class Landscape implements HeightFunction {
   readonly #amplitudes: Float64Array;
   /** The most that all the octaves after each one can add or take away. */
   readonly #remainders: Float64Array;
-  // Doubles pass through fields, because V8 would allocate each one that went to a call it does not inline.
+  /** For a sum of n octaves, `steepest` ÷ its slope. A leap over it must be shorter by that factor. */
+  readonly #leapShares: Float64Array;
+  /** The place, in wavelengths of the first octave. */
   #u = 0.5;
   #v = 0.5;
   /** The first octave's wavelength, in sizes of the smallest detail. */
@@ -45,7 +59,12 @@ export class Landscape implements HeightFunction {
     );
     const reach = RELIEF / 2 + this.#remainders[0];
     this.box = { min: [-SIDE / 2, -SIDE / 2, RELIEF - reach], max: [SIDE / 2, SIDE / 2, RELIEF + reach] };
-    this.steepest = 1.4 * Math.max(1, 2 * roughness) ** 4;
+    // An octave has half the wavelength of the last, so above a roughness of ½ each is steeper, without limit.
+    const steepening = Math.max(1, 2 * roughness);
+    this.steepest = COARSE_SLOPE * steepening ** COARSE_OCTAVES;
+    this.#leapShares = new Float64Array(OCTAVES + 1).map(
+      (_, octaves) => steepening ** Math.min(0, COARSE_OCTAVES - octaves),
+    );
   }
 
   heightAt(x: number, y: number, detail: number): number {
@@ -67,8 +86,12 @@ export class Landscape implements HeightFunction {
     this.#clearance = z - RELIEF;
   }
 
-  /** Takes each octave's height from `#clearance`. With `stopsEarly` it ends once the rest cannot change the sign. */
-  #subtractOctaves(stopsEarly: boolean): void {
+  /**
+   * Takes each octave's height from `#clearance`. If it `mayUnderstate`, it ends once the rest cannot change the sign,
+   * and gives only as much as is safe for a leap.
+   */
+  #subtractOctaves(mayUnderstate: boolean): void {
+    const { memory, weight } = EROSION;
     const noise = this.#noise;
     const amplitudes = this.#amplitudes;
     const remainders = this.#remainders;
@@ -78,7 +101,8 @@ export class Landscape implements HeightFunction {
     let slopeU = 0;
     let slopeV = 0;
     let wavelength = this.#wavelength;
-    for (let octave = 0; octave < OCTAVES && wavelength > 1; octave++) {
+    let octave = 0;
+    while (octave < OCTAVES && wavelength > 1) {
       const column = Math.floor(u);
       const row = Math.floor(v);
       const s = u - column;
@@ -94,14 +118,15 @@ export class Landscape implements HeightFunction {
       // Quintic, because the slopes weight the heights, and a kink in them would show as a crease.
       const easedS = s * s * s * (10 + s * (6 * s - 15));
       const easedT = t * t * t * (10 + t * (6 * t - 15));
-      slopeU = SLOPE_MEMORY * slopeU + 14 * s * s * (1 - s) * (1 - s) * (alongU + twist * easedT);
-      slopeV = SLOPE_MEMORY * slopeV + 14 * t * t * (1 - t) * (1 - t) * (alongV + twist * easedS);
+      slopeU = memory * slopeU + weight * s * s * (1 - s) * (1 - s) * (alongU + twist * easedT);
+      slopeV = memory * slopeV + weight * t * t * (1 - t) * (1 - t) * (alongV + twist * easedS);
       const value = corner + alongU * easedS + (alongV + twist * easedS) * easedT;
       // The last octave fades in, so that detail grows without a jump as the camera nears.
       const amplitude = amplitudes[octave] * (wavelength < 2 ? wavelength - 1 : 1);
+      // Steep ground draws the value towards −1, its least, so slopes are worn down and never built up.
       clearance -= (amplitude * (value + 1)) / (1 + slopeU * slopeU + slopeV * slopeV) - amplitude;
-      const remainder = remainders[octave];
-      if (stopsEarly && Math.abs(clearance) > 1.5 * remainder) {
+      const remainder = remainders[octave++];
+      if (mayUnderstate && Math.abs(clearance) > ENOUGH_CLEARANCE * remainder) {
         clearance += clearance > 0 ? -remainder : remainder;
         break;
       }
@@ -111,9 +136,12 @@ export class Landscape implements HeightFunction {
       u = turned;
       wavelength /= 2;
     }
-    this.#clearance = clearance;
+    this.#clearance = mayUnderstate ? clearance * this.#leapShares[octave] : clearance;
   }
 }
+
+/** A sample sums several octaves, so fewer than usual make a step of work. */
+const SAMPLES_PER_STEP = 1 << 14;
 
 /** The whole landscape as a grid of `side` × `side` samples. */
 export function* sampleLandscape(fractal: Fractal, side: number): Work<Grid> {
@@ -126,6 +154,6 @@ export function* sampleLandscape(fractal: Fractal, side: number): Work<Grid> {
       heights[at] = landscape.heightAt(column * cell - SIDE / 2, SIDE / 2 - row * cell, cell / 2);
     }
   };
-  yield* inSlices('generate', heights.length, sample, 1 << 14);
+  yield* inSlices('generate', heights.length, sample, SAMPLES_PER_STEP);
   return { columns: side, rows: side, heights, cellSize: [cell, cell] };
 }

@@ -1,7 +1,8 @@
+// The built-in terrains. Their sizes, colours and cameras only set how they look.
 import { gridStatistics, type Grid } from '../../geometry/grid.js';
 import { add, type Vec3 } from '../../geometry/vector.js';
 import { inSlices } from '../../slices.js';
-import type { Work } from '../../work.js';
+import { finish, type Work } from '../../work.js';
 import { diamondSquare, sideFor, type Relief } from './diamond-square.js';
 import { plantForest } from './forest.js';
 import { Landscape } from './landscape.js';
@@ -80,16 +81,21 @@ function mount(): Preset {
   };
 }
 
-function* fractalGrid(
-  relief: Relief,
-  resolution: number,
-  width: number,
-  toMeters: (height: number) => number,
-): Work<Grid> {
+interface FractalSize {
+  resolution: number;
+  /** In metres. */
+  width: number;
+  /** For a height of diamond-square, counted from the mean. */
+  toMeters(height: number): number;
+}
+
+/** The mean height is taken from a copy with so many samples a side, so that it is the same at every resolution. */
+const MEAN_RESOLUTION = 33;
+
+function* fractalGrid(relief: Relief, { resolution, width, toMeters }: FractalSize): Work<Grid> {
   const side = sideFor(resolution);
   const heights = yield* diamondSquare(relief, side);
-  // The mean is taken from a coarse copy, so that it is the same at every resolution.
-  const { mean } = gridStatistics({ heights: yield* diamondSquare(relief, 33) });
+  const { mean } = gridStatistics({ heights: finish(diamondSquare(relief, MEAN_RESOLUTION)) });
   yield* inSlices('scale', heights.length, (start, end) => {
     for (let at = start; at < end; at++) heights[at] = toMeters(heights[at] - mean);
   });
@@ -99,16 +105,19 @@ function* fractalGrid(
 function* mountains(fractal: Fractal, resolution: number): Work<Preset> {
   // A hyperbola: low ground is flattened into valley floors, and high ground keeps its slopes.
   const toMeters = (height: number): number => 400 + 1000 * (height + Math.sqrt(height * height + 0.2));
-  const grid = yield* fractalGrid({ ...fractal, rise: 3.2, hills: 2 }, resolution, 10_240, toMeters);
+  // At the default resolution, this width makes cells of 10 m.
+  const grid = yield* fractalGrid(
+    { ...fractal, rise: 3.2, hills: 2 },
+    { resolution, width: 10_240, toMeters },
+  );
   return { terrain: { grid }, scene: {} };
 }
 
 function* forest({ seed, roughness }: Fractal): Work<Preset> {
+  // Wooded hills are smoother than mountains.
   const grid = yield* fractalGrid(
     { seed, roughness: 0.7 * roughness, hills: 4 },
-    257,
-    640,
-    (height) => 60 + 45 * height,
+    { resolution: 257, width: 640, toMeters: (height) => 60 + 45 * height },
   );
   return {
     terrain: { grid },
@@ -135,21 +144,34 @@ const ALPINE: Rgb[] = [
   ...Array<Rgb>(4).fill([0.9, 0.92, 0.96]),
 ];
 
-function landscape(fractal: Fractal): Preset {
-  const ground = new Landscape(fractal);
-  // The camera looks at a summit, found by ever finer searches round the highest place so far.
-  let target: Vec3 = [0, 0, -Infinity];
-  for (let gap = 600; gap > 0.01; gap /= 5) {
-    const [east, north] = target;
-    for (let index = 0; index < 21 * 21; index++) {
-      const [x, y] = [east + gap * ((index % 21) - 10), north + gap * (Math.floor(index / 21) - 10)];
-      const height = ground.heightAt(x, y, 0.01);
-      if (height > target[2]) target = [x, y, height];
+/** In metres: a summit is sought among places this far apart, and then among ever closer ones round the highest. */
+const SUMMIT_SEARCH = { firstGap: 600, lastGap: 0.01, narrowing: 5, gapsEachWay: 10 };
+/** In metres: where the eye stands from the summit, unless that leaves it too little above the ground. */
+const EYE_OFFSET: Vec3 = [-2600, -4200, 600];
+const LEAST_EYE_HEIGHT = 300;
+
+/** To a centimetre, so that an exported scene is fit to read. */
+function findSummit(ground: Landscape): Vec3 {
+  const { firstGap, lastGap, narrowing, gapsEachWay } = SUMMIT_SEARCH;
+  let summit: Vec3 = [0, 0, -Infinity];
+  for (let gap = firstGap; gap > lastGap; gap /= narrowing) {
+    const [east, north] = summit;
+    for (let row = -gapsEachWay; row <= gapsEachWay; row++) {
+      for (let column = -gapsEachWay; column <= gapsEachWay; column++) {
+        const [x, y] = [east + gap * column, north + gap * row];
+        const height = ground.heightAt(x, y, lastGap);
+        if (height > summit[2]) summit = [x, y, height];
+      }
     }
   }
-  target = target.map((meters) => Math.round(100 * meters) / 100) as Vec3;
-  const eye: Vec3 = add(target, [-2600, -4200, 600]).map(Math.round) as Vec3;
-  eye[2] = Math.max(eye[2], Math.round(ground.heightAt(eye[0], eye[1], 1)) + 300);
+  return summit.map((meters) => Math.round(100 * meters) / 100) as Vec3;
+}
+
+function landscape(fractal: Fractal): Preset {
+  const ground = new Landscape(fractal);
+  const target = findSummit(ground);
+  const eye = add(target, EYE_OFFSET).map(Math.round) as Vec3;
+  eye[2] = Math.max(eye[2], Math.round(ground.heightAt(eye[0], eye[1], 1)) + LEAST_EYE_HEIGHT);
   return {
     terrain: { landscape: fractal },
     scene: {

@@ -3,6 +3,12 @@ import type { Grid } from '../../geometry/grid.js';
 import { clamp } from '../../geometry/vector.js';
 import type { HeightFunction } from '../terrain.js';
 
+/** The box of a grid whose heights have this range, in metres from its centre. */
+export function gridBox({ columns, rows, cellSize }: Grid, lowest: number, highest: number): Box {
+  const [east, north] = [((columns - 1) * cellSize[0]) / 2, ((rows - 1) * cellSize[1]) / 2];
+  return { min: [-east, -north, lowest], max: [east, north, highest] };
+}
+
 /** The height of a grid's bilinear patches, at metres east and north of its centre. Outside, that of its edge. */
 export function gridHeightAt({ columns, rows, heights, cellSize }: Grid, x: number, y: number): number {
   const u = clamp((columns - 1) / 2 + x / cellSize[0], 0, columns - 1);
@@ -15,6 +21,7 @@ export function gridHeightAt({ columns, rows, heights, cellSize }: Grid, x: numb
   return north + (south - north) * (v - row);
 }
 
+/** No patch is steeper than this. A difference with a void is NaN, and fails its test. */
 function steepestSlope({ columns, rows, heights, cellSize }: Grid): number {
   let eastwards = 0;
   let southwards = 0;

@@ -1,6 +1,7 @@
 import wasm from '#kernels/trace-grid';
 import type { ScratchRay } from '../../geometry/scratch-ray.js';
 import type { Grid } from '../../geometry/grid.js';
+import { instantiate } from '../../kernels/instantiate.js';
 import {
   HEADER_BYTES,
   HIT_COLUMN,
@@ -21,8 +22,8 @@ import type { TerrainHit, TerrainTracer } from '../terrain.js';
 
 interface Kernel {
   setGrid(columns: number, rows: number, cellWidth: number, cellDepth: number, contact: number): void;
-  setMipmap(levels: number, rangesStart: number, slopesStart: number, floor: number, unit: number): void;
-  measureLeafRow(leafRow: number): void;
+  setMipmap(levels: number, rangesStart: number, steepnessStart: number, floor: number, unit: number): void;
+  measureSteepness(leafRow: number): void;
   trace(usesMipmap: number): number;
 }
 
@@ -33,36 +34,30 @@ export interface KernelGrid {
   kernel: Kernel;
 }
 
-const PAGE_BYTES = 1 << 16;
-let compiled: WebAssembly.Module | undefined;
+/** The kernel reads heights four at a time, and so up to this far past the last. */
+const OVERRUN_BYTES = 16;
+const HEIGHTS_PER_STEP = 1 << 22;
+const LEAF_ROWS_PER_STEP = 32;
 
 export function* loadKernel(grid: Grid, mipmap: Mipmap): Work<KernelGrid> {
   const { starts, widths, floor, unit } = mipmap;
+  const nodeCount = mipmap.ranges.length / 2;
+  const leafRows = (starts[1] ?? nodeCount) / widths[0];
   const rangesStart = HEADER_BYTES + grid.heights.byteLength;
-  const slopesStart = rangesStart + mipmap.ranges.byteLength;
-  // The last leaf's cells are read four at a time, even if it has fewer.
-  const bytes = slopesStart + mipmap.ranges.length / 2 + 16;
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-  const { exports } = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(wasm)), {
-    env: { memory },
-  });
-  const kernel = exports as unknown as Kernel;
-  const heights = new Float32Array(memory.buffer, HEADER_BYTES, grid.heights.length);
-  const ranges = new Uint16Array(memory.buffer, rangesStart, mipmap.ranges.length);
-  yield* inSlices(
-    'build',
-    heights.length,
-    (start, end) => heights.set(grid.heights.subarray(start, end), start),
-    1 << 22,
-  );
+  const steepnessStart = rangesStart + mipmap.ranges.byteLength;
+  const { kernel, buffer } = instantiate<Kernel>(wasm, steepnessStart + nodeCount + OVERRUN_BYTES);
+  const heights = new Float32Array(buffer, HEADER_BYTES, grid.heights.length);
+  const ranges = new Uint16Array(buffer, rangesStart, mipmap.ranges.length);
+  const copy = (start: number, end: number): void => heights.set(grid.heights.subarray(start, end), start);
+  yield* inSlices('copy', heights.length, copy, HEIGHTS_PER_STEP);
   ranges.set(mipmap.ranges);
-  new Int32Array(memory.buffer).set(
+  new Int32Array(buffer).set(
     [...starts].flatMap((start, level) => [start, widths[level]]),
     LEVELS,
   );
   kernel.setGrid(grid.columns, grid.rows, ...grid.cellSize, tolerancesOf(mipmap).contact);
-  kernel.setMipmap(starts.length, rangesStart, slopesStart, floor, unit);
-  yield* forEachIndex('build', (starts[1] ?? 1) / widths[0], 32, kernel.measureLeafRow);
+  kernel.setMipmap(starts.length, rangesStart, steepnessStart, floor, unit);
+  yield* forEachIndex('slopes', leafRows, LEAF_ROWS_PER_STEP, kernel.measureSteepness);
   return { grid: { ...grid, heights }, mipmap: { ...mipmap, ranges }, kernel };
 }
 

@@ -38,7 +38,7 @@ export function placeOfPreset(preset: string): TerrainPlace {
 }
 
 /** The terrain's projection, which the file `name` needs. */
-export const placeFor = (name: string, terrain: PlacedRaster): Promise<Projection> =>
+export const projectionFor = (name: string, terrain: PlacedRaster): Promise<Projection> =>
   rasterProjection(terrain).catch((thrown) => {
     throw thrown instanceof FigureError
       ? new FigureError(thrown.code, `${name} cannot be placed: ${thrown.message}`)

@@ -6,11 +6,13 @@ import type { Footprint } from '../render/footprint.js';
 import type { Polylines } from './place-overlay.js';
 
 /** The finest lattice has two to this power of buckets a side. */
-const FINEST = 10;
+const FINEST_LEVEL = 10;
 /** A lattice leaves out the bends that are smaller than this share of a bucket, which is a few pixels wide. */
 const DETAIL = 1 / 16;
 /** Simplifying takes quadratic time at worst, so long lines are simplified in pieces. */
 const PIECE = 1024;
+/** Keeps a point, whose segment and whose extent have no length, from dividing by 0. */
+const TINY = 1e-30;
 
 interface Lattice {
   bucketsPerMeter: number;
@@ -22,6 +24,7 @@ interface Lattice {
   segments: Float32Array;
 }
 
+/** From the point (x, y) to a segment that starts at the origin. */
 function distanceSquared(x: number, y: number, alongX: number, alongY: number): number {
   const share = Math.max(
     0,
@@ -33,7 +36,8 @@ function distanceSquared(x: number, y: number, alongX: number, alongY: number): 
 /** For each vertex, the largest tolerance at which Douglas and Peucker's method keeps it. */
 function significanceOf({ vertices, ends }: Polylines): Float32Array {
   const significance = new Float32Array(vertices.length / 2);
-  const pending: [first: number, last: number, most: number][] = [];
+  // A vertex is kept only while the one that split its stretch is, so its significance has that `limit`.
+  const pending: [first: number, last: number, limit: number][] = [];
   ends.forEach((end, line) => {
     for (let first = ends[line - 1] ?? 0; first < end - 1; first += PIECE) {
       const last = Math.min(end - 1, first + PIECE);
@@ -42,7 +46,7 @@ function significanceOf({ vertices, ends }: Polylines): Float32Array {
     }
   });
   for (let task = pending.pop(); task; task = pending.pop()) {
-    const [first, last, most] = task;
+    const [first, last, limit] = task;
     const [x, y] = [vertices[2 * first], vertices[2 * first + 1]];
     let farthest = -1;
     let largest = 0;
@@ -56,7 +60,7 @@ function significanceOf({ vertices, ends }: Polylines): Float32Array {
       if (error > largest) [farthest, largest] = [at, error];
     }
     if (farthest < 0) continue;
-    significance[farthest] = Math.min(most, Math.sqrt(largest));
+    significance[farthest] = Math.min(limit, Math.sqrt(largest));
     pending.push([first, farthest, significance[farthest]], [farthest, last, significance[farthest]]);
   }
   return significance;
@@ -73,7 +77,7 @@ export class LineIndex {
   readonly #south: number;
   readonly #size: number;
   /** Each is made when it is first needed. Lattice n has buckets of `size ÷ 2ⁿ`, and the first serves all larger ones. */
-  readonly #lattices: (Lattice | undefined)[] = new Array(FINEST + 1).fill(undefined);
+  readonly #lattices: (Lattice | undefined)[] = new Array(FINEST_LEVEL + 1).fill(undefined);
 
   /** The lines are in metres. A point is a line with two equal vertices. */
   constructor({ vertices, ends }: Polylines) {
@@ -81,7 +85,7 @@ export class LineIndex {
     vertices.forEach((value, at) => (low[at & 1] = Math.min(low[at & 1], value)));
     [this.#west, this.#south] = low;
     this.#lines = { vertices: vertices.map((value, at) => value - low[at & 1]), ends };
-    this.#size = this.#lines.vertices.reduce((most, value) => Math.max(most, value), 1e-30);
+    this.#size = this.#lines.vertices.reduce((most, value) => Math.max(most, value), TINY);
     this.#significance = significanceOf(this.#lines);
   }
 
@@ -93,7 +97,8 @@ export class LineIndex {
     const size = this.#size;
     this.distance = Infinity;
     if (x < -meters || y < -meters || x > size + meters || y > size + meters) return;
-    const level = 31 - Math.clz32(Math.max(1, Math.min(size / meters, 1 << FINEST)));
+    // The finest lattice whose buckets are still as wide as the reach.
+    const level = 31 - Math.clz32(Math.max(1, Math.min(size / meters, 1 << FINEST_LEVEL)));
     const { bucketsPerMeter, side, starts, members, segments } = (this.#lattices[level] ??=
       this.#makeLattice(level));
     const bucket =
@@ -116,7 +121,7 @@ export class LineIndex {
       const weightY = xy * alongX + yy * alongY;
       const share = Math.max(
         0,
-        Math.min(1, (fromX * weightX + fromY * weightY) / (alongX * weightX + alongY * weightY + 1e-30)),
+        Math.min(1, (fromX * weightX + fromY * weightY) / (alongX * weightX + alongY * weightY + TINY)),
       );
       const offX = fromX - share * alongX;
       const offY = fromY - share * alongY;
@@ -143,7 +148,7 @@ export class LineIndex {
   #makeLattice(level: number): Lattice {
     const side = 1 << level;
     const bucketsPerMeter = side / this.#size;
-    const segments = this.#segmentsAt(level < FINEST ? DETAIL / bucketsPerMeter : 0);
+    const segments = this.#segmentsAt(level < FINEST_LEVEL ? DETAIL / bucketsPerMeter : 0);
     const inside = (buckets: number): number => Math.max(0, Math.min(side - 1, Math.floor(buckets)));
     const forEachBucket = (visit: (bucket: number, segment: number) => void): void => {
       for (let segment = 0; 4 * segment < segments.length; segment++) {

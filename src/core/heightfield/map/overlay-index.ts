@@ -1,18 +1,13 @@
 import type { Box } from '../../geometry/bounds.js';
 import { LineIndex } from './line-index.js';
 import type { Overlay, Polylines } from './place-overlay.js';
+import { sharesToMeters } from './shares.js';
 
 /** An overlay that is ready to draw on one terrain. */
 export interface OverlayIndex {
   lines?: LineIndex;
   points?: LineIndex;
 }
-
-/** Metres east and north of the centre, for shares of a terrain from the west and from the north. */
-export const sharesToMeters = ({ max }: Box, x: number, y: number): [number, number] => [
-  (2 * x - 1) * max[0],
-  (1 - 2 * y) * max[1],
-];
 
 export function indexOverlay({ lines, points }: Overlay, box: Box): OverlayIndex {
   const indexOf = ({ vertices: shares, ends }: Polylines): LineIndex | undefined => {

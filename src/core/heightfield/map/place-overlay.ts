@@ -5,7 +5,8 @@ import { projectionOf, type Projection } from '../../formats/crs/projection.js';
 import type { PlacedRaster } from '../../formats/crs/raster-projection.js';
 import { formatError } from '../../formats/file-errors.js';
 import type { Features } from '../../formats/vector/features.js';
-import { assumedDatumWarnings, missError, placeFor, type Layer } from './layer.js';
+import { assumedDatumWarnings, missError, projectionFor, type Layer } from './layer.js';
+import { evenShares, isOnTerrain } from './shares.js';
 
 /** Lines one after another: x and y for each vertex, and the vertex after the last of each line. */
 export interface Polylines {
@@ -22,7 +23,8 @@ export interface Overlay {
 /** A line that is straight in degrees is curved on a map, so it is cut into pieces of at most this share of it. */
 const LONGEST_PIECE = 1 / 64;
 /** A terrain's extent in degrees is found on a lattice of this many intervals each way. */
-const PROBES = 16;
+const EXTENT_INTERVALS = 16;
+/** Each worker keeps an index of them all. */
 const MOST_VERTICES = 2e6;
 
 /** Longitudes are counted on from the terrain's own, with no jump at the antimeridian. */
@@ -35,7 +37,6 @@ interface Surroundings {
 /** The same meridian, by whole turns as near as can be to the longitude `to`. */
 const unwrap = (longitude: number, to: number): number =>
   longitude - 360 * Math.round((longitude - to) / 360);
-const isOnTerrain = (shares: Point2): boolean => shares.every((share) => share >= 0 && share <= 1);
 
 /** The terrain as a map whose coordinates are shares. */
 function inShares({ toMap, toGlobe }: Projection, { columns, rows }: PlacedRaster): Projection {
@@ -51,19 +52,17 @@ function inShares({ toMap, toGlobe }: Projection, { columns, rows }: PlacedRaste
 /** A box of longitudes and latitudes that holds the terrain with some room. Far outside it, projections fail. */
 function surroundingsOf({ toMap, toGlobe }: Projection): Surroundings {
   const center = toGlobe(0.5, 0.5);
-  const places = Array.from({ length: (PROBES + 1) ** 2 }, (_, at) => {
-    const [longitude, latitude] = toGlobe(
-      (at % (PROBES + 1)) / PROBES,
-      Math.floor(at / (PROBES + 1)) / PROBES,
-    );
+  const places = evenShares(EXTENT_INTERVALS).map((shares) => {
+    const [longitude, latitude] = toGlobe(...shares);
     return [unwrap(longitude, center[0]), latitude];
   });
+  // A terrain that holds a pole has every longitude.
   for (const pole of [-90, 90])
     if (isOnTerrain(toMap(0, pole))) places.push([center[0] - 180, pole], [center[0] + 180, pole]);
   const [[west, east], [south, north]] = [0, 1].map((axis) => {
     const degrees = places.map((place) => place[axis]);
     const [low, high] = [Math.min(...degrees), Math.max(...degrees)];
-    return [low - (high - low) / PROBES, high + (high - low) / PROBES];
+    return [low - (high - low) / EXTENT_INTERVALS, high + (high - low) / EXTENT_INTERVALS];
   });
   return { center, low: [west, Math.max(-90, south)], high: [east, Math.min(90, north)] };
 }
@@ -78,11 +77,11 @@ function clip(from: Point2, to: Point2, { low, high }: Surroundings): [enter: nu
   return [enter, leave];
 }
 
-/** The parts of a line that are near the terrain, in shares. */
+/** The parts of a line that are near the terrain, in shares. A line of one place is a segment from it to itself. */
 function projectLine(line: Point2[], map: Projection, around: Surroundings): Point2[][] {
   const parts: Point2[][] = [[]];
-  for (let index = Math.min(1, line.length - 1); index >= 0 && index < line.length; index++) {
-    const previous = line[Math.max(0, index - 1)];
+  for (let index = line.length === 1 ? 0 : 1; index < line.length; index++) {
+    const previous = line[index - 1] ?? line[0];
     const from: Point2 = [unwrap(previous[0], around.center[0]), previous[1]];
     const to: Point2 = [unwrap(line[index][0], from[0]), line[index][1]];
     const [enter, leave] = clip(from, to, around);
@@ -125,31 +124,44 @@ export async function inDegrees(features: Features): Promise<Features> {
   );
 }
 
+function isNear([longitude, latitude]: Point2, { center, low, high }: Surroundings): boolean {
+  return [unwrap(longitude, center[0]), latitude].every(
+    (degrees, axis) => degrees >= low[axis] && degrees <= high[axis],
+  );
+}
+
+/** In shares. Undefined if nothing of the file is on the terrain. */
+function projectFeatures(
+  file: Features,
+  map: Projection,
+  around: Surroundings,
+): Pick<Features, 'lines' | 'points'> | undefined {
+  const lines = file.lines.flatMap((line) => projectLine(line, map, around));
+  const points = file.points
+    .filter(({ at }) => isNear(at, around))
+    .map((point) => ({ ...point, at: map.toMap(...point.at) }))
+    .filter(({ at }) => isOnTerrain(at));
+  return points.length > 0 || lines.some((line) => line.some(isOnTerrain)) ? { lines, points } : undefined;
+}
+
+function missOf(file: Features, terrain: PlacedRaster, around: Surroundings): FigureError {
+  const first = file.points[0]?.at ?? file.lines.flat()[0];
+  const isSwapped = isNear([first[1], first[0]], around);
+  const hint = isSwapped ? 'It seems to give latitude first, where longitude is expected.' : '';
+  return missError(file.name, first, terrain.name, around.center, hint);
+}
+
 /** Rejects with the reason if the terrain has no known place, or all the files miss it. */
 export async function placeOverlay(files: Features[], terrain: PlacedRaster): Promise<Layer<Overlay>> {
   const name = files.map((file) => file.name).join(', ');
-  const map = inShares(await placeFor(name, terrain), terrain);
+  const map = inShares(await projectionFor(name, terrain), terrain);
   const around = surroundingsOf(map);
-  const isNear = ([longitude, latitude]: Point2): boolean => {
-    const place: Point2 = [unwrap(longitude, around.center[0]), latitude];
-    return place.every((degrees, axis) => degrees >= around.low[axis] && degrees <= around.high[axis]);
-  };
   const placed = [];
   const misses = [];
   for (const file of await Promise.all(files.map(inDegrees))) {
-    const lines = file.lines.flatMap((line) => projectLine(line, map, around));
-    const points = file.points
-      .filter(({ at }) => isNear(at))
-      .map((point) => ({ ...point, at: map.toMap(...point.at) }))
-      .filter(({ at }) => isOnTerrain(at));
-    if (points.length > 0 || lines.some((line) => line.some(isOnTerrain))) placed.push({ lines, points });
-    else {
-      const first = file.points[0]?.at ?? file.lines.flat()[0];
-      const hint = isNear([first[1], first[0]])
-        ? 'It seems to give latitude first, where longitude is expected.'
-        : '';
-      misses.push(missError(file.name, first, terrain.name, around.center, hint));
-    }
+    const projected = projectFeatures(file, map, around);
+    if (projected) placed.push(projected);
+    else misses.push(missOf(file, terrain, around));
   }
   if (placed.length === 0) throw misses[0];
 

@@ -30,9 +30,11 @@ export interface Bitmap extends Size {
 
 /** Enough that a message costs little beside the tracing, and few enough that workers finish together. */
 const STRIP_PIXELS = 1 << 14;
+/** Even a small picture has about this many strips, so that workers can share it. */
+const FEWEST_STRIPS = 8;
 
 /**
- * Sums the passes of one picture, up to 256 of them. The sums are whole numbers, so neither the order in
+ * Sums the passes of one picture, of which 256 fit in 16 bits. The sums are whole numbers, so neither the order in
  * which strips arrive nor the number of workers can change the result.
  */
 export class Film {
@@ -52,7 +54,7 @@ export class Film {
   constructor({ width, height }: Size) {
     this.#size = { width, height };
     this.#sums = new Uint16Array(4 * width * height);
-    this.#stripWidth = Math.ceil(Math.min(STRIP_PIXELS / height, width / 8));
+    this.#stripWidth = Math.ceil(Math.min(STRIP_PIXELS / height, width / FEWEST_STRIPS));
     this.#stripPasses = Array.from({ length: Math.ceil(width / this.#stripWidth) }, () => new Set());
   }
 

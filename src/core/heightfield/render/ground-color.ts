@@ -26,6 +26,9 @@ const ROCK_ONLY = 2;
 const MOST_ROCK = 0.7;
 /** Surveys such as SRTM write the sea as exactly 0 m. In a terrain of fewer metres across, 0 is ordinary ground. */
 const NARROWEST_COAST = 1000;
+/** Nor is it sea in a terrain that rises no higher than this, such as a blank grid. */
+const LOWEST_COAST = 1;
+/** In metres. It covers the rounding of a hit. */
 const SEA_LEVEL_TOLERANCE = 1e-4;
 
 // Half widths, in CSS pixels. The pale casing round a line sets it off from any ground.
@@ -80,7 +83,7 @@ export class GroundColor {
     this.#lowest = min[2];
     this.#tintsPerMeter = max[2] > min[2] ? (TINT_COUNT - 1) / (max[2] - min[2]) : 0;
     this.#rockFrom = isSingle ? Infinity : !tints && hasSeaFloor(min[2], max[2]) ? 0 : -Infinity;
-    this.#showsSea = !tints && max[0] - min[0] > NARROWEST_COAST && max[2] > 1;
+    this.#showsSea = !tints && max[0] - min[0] > NARROWEST_COAST && max[2] > LOWEST_COAST;
     this.#drape = drape;
     this.#lines = overlay?.lines;
     this.#points = overlay?.points;
@@ -143,6 +146,7 @@ export class GroundColor {
       footprint.longest *
       Math.max(this.#texelsPerMeterX, this.#texelsPerMeterY) *
       (pass === 0 ? Math.SQRT2 : Math.SQRT1_2);
+    // The whole part of log₂ of that.
     const level = Math.min(levels.length - 1, 31 - Math.clz32(Math.max(1, Math.min(texels, 1 << 30))));
     // In 256ths of a texel, from the first one's centre.
     return sampleTexels(levels[level], ((256 * x) >> level) - 128, ((256 * y) >> level) - 128);
@@ -154,18 +158,21 @@ export class GroundColor {
   ): void {
     const intervals = z / this.#contourInterval;
     const nearest = Math.round(intervals);
-    const metersPerPixel = Math.sqrt(
+    // The most that the height changes over one pixel.
+    const risePerPixel = Math.sqrt(
       (yy * slopeX * slopeX - 2 * xy * slopeX * slopeY + xx * slopeY * slopeY) / determinant,
     );
-    const spacing = this.#contourInterval / metersPerPixel;
+    const pixelsApart = this.#contourInterval / risePerPixel;
     const weight = nearest % INDEX_CONTOUR === 0 ? 2 : 1;
     const radius = weight * CONTOUR_RADIUS * this.#lineScale;
-    const coverage = Math.min(1, 2 * radius, radius + 0.5 - Math.abs(intervals - nearest) * spacing);
+    const coverage = Math.min(1, 2 * radius, radius + 0.5 - Math.abs(intervals - nearest) * pixelsApart);
     // Level ground, such as a lake, has no contours: its coverage is NaN or negative.
     if (coverage > 0)
       this.#cover(
         CONTOUR,
-        CONTOUR_OPACITY * coverage * Math.min(1, (weight * spacing) / (CROWDED_CONTOURS * this.#lineScale)),
+        CONTOUR_OPACITY *
+          coverage *
+          Math.min(1, (weight * pixelsApart) / (CROWDED_CONTOURS * this.#lineScale)),
       );
   }
 

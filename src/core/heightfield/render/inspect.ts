@@ -3,6 +3,7 @@ import type { Box } from '../../geometry/bounds.js';
 import type { ScratchRay } from '../../geometry/scratch-ray.js';
 import { focalLength } from '../../geometry/camera.js';
 import { addScaled, type Vec3 } from '../../geometry/vector.js';
+import { SIDE_TOLERANCE } from '../../kernels/trace-grid-layout.js';
 import { Lighting } from './lighting.js';
 import type { PreparedScene } from '../scene/scene.js';
 import { unpackShape, type Shape } from '../scene/shapes.js';
@@ -41,6 +42,11 @@ const POINTS_ALONG = 200;
 const POINTS_AT_END = 48;
 const POINTS_PER_STEP = 24;
 const POINTS_IN_ALL_STEPS = 4000;
+/** Its end is what lies within so many lengths of the longest of its last few steps. */
+const END_LENGTHS = 4;
+const LAST_STEPS = 3;
+/** A ray that takes no step and meets nothing is drawn for this share of the terrain's half width. */
+const STEPLESS_LENGTH = 1 / 4;
 /** A drawing goes on before a ray's first step and past its end, by these shares of its length. */
 const MARGIN_BEFORE = 0.12;
 const MARGIN_AFTER = 0.3;
@@ -50,23 +56,23 @@ function profileOf(
   ground: HeightFunction,
   detail: number,
 ): TracedRay['profile'] {
-  const spread = (start: number, end: number, count: number): number[] =>
+  const evenly = (start: number, end: number, count: number): number[] =>
     Array.from({ length: count + 1 }, (_, index) => start + ((end - start) * index) / count);
   // A close-up shows a few steps, so each step gets points of its own.
   const perVisit = Math.ceil(Math.min(POINTS_PER_STEP, POINTS_IN_ALL_STEPS / visits.length));
-  const reach =
-    4 * Math.max(0, ...visits.slice(-3).map((visit) => (visit.kind === 'node' ? 0 : visit.to - visit.from)));
+  const lastSteps = visits.slice(-LAST_STEPS).filter(({ kind }) => kind !== 'node');
+  const reach = END_LENGTHS * Math.max(0, ...lastSteps.map((visit) => visit.to - visit.from));
   const places = [
-    ...spread(from, to + MARGIN_AFTER * (to - from), POINTS_ALONG),
-    ...spread(Math.max(0, to - reach), to + reach, POINTS_AT_END),
-    ...visits.flatMap((visit) => spread(visit.from, visit.to, perVisit)),
+    ...evenly(from, to + MARGIN_AFTER * (to - from), POINTS_ALONG),
+    ...evenly(Math.max(0, to - reach), to + reach, POINTS_AT_END),
+    ...visits.flatMap((visit) => evenly(visit.from, visit.to, perVisit)),
   ];
   const { max } = ground.box;
   return [...new Set(places)]
     .sort((a, b) => a - b)
     .map((t) => {
       const [x, y] = addScaled(origin, direction, t);
-      const isOver = Math.max(Math.abs(x) / max[0], Math.abs(y) / max[1]) <= 1 + 1e-9;
+      const isOver = Math.max(Math.abs(x) / max[0], Math.abs(y) / max[1]) <= 1 + SIDE_TOLERANCE;
       return [t, isOver ? ground.heightAt(x, y, detail) : NaN];
     });
 }
@@ -80,8 +86,8 @@ function tracedRayOf(
   const origin: Vec3 = [ray.originX, ray.originY, ray.originZ];
   const direction: Vec3 = [ray.directionX, ray.directionY, ray.directionZ];
   // The terrain is traced first, so steps may lie behind an object that then turns out to be nearer.
-  const last = Math.max(0, ...visits.slice(-1).map((visit) => visit.to));
-  const to = hit === 'nothing' ? last || Math.min(ray.far, box.max[0] / 4) : ray.far;
+  const last = visits.at(-1)?.to;
+  const to = hit === 'nothing' ? last || Math.min(ray.far, STEPLESS_LENGTH * box.max[0]) : ray.far;
   const first = Math.min(to, visits[0]?.from ?? 0);
   return { origin, direction, from: Math.max(0, first - MARGIN_BEFORE * (to - first)), to, hit, visits };
 }

@@ -5,7 +5,7 @@ import type { PointLight, Rgb, Scene } from '../scene/scene.js';
 import type { RenderSettings } from './render-settings.js';
 import type { SceneIntersector } from './scene-intersector.js';
 
-/** Warm light and cool shade, as in Imhof's relief maps. Level ground under the default sun keeps its tint. */
+/** Warm light and cool shade, as in Imhof's relief maps. Level ground under the default sun about keeps its tint. */
 const SUNLIGHT: Rgb = [0.9, 0.85, 0.72];
 const SKYLIGHT: Rgb = [0.72, 0.79, 0.95];
 /** The ambient light of a scene that has lights of its own, and so no sun or sky. */
@@ -19,10 +19,13 @@ const BOUNCE = 0.35;
 const EXTINCTION: Rgb = [0.006, 0.026, 0.06];
 /** A low sun is made brighter, as a longer exposure would make it, but by no more than this factor. */
 const MOST_EXPOSURE = 1.7;
-/** Between these altitudes of the sun, the sky turns from day to night, which is kept light enough to read by. */
+/** Between these altitudes of the sun, in degrees, the sky turns from day to night, which is kept light enough to read by. */
 const DUSK = [8, -8];
 const NIGHT_SKY: Rgb = [0.36, 0.43, 0.66];
-/** The sky is brightest overhead and round the sun, so that slopes in shadow keep their form. */
+/**
+ * The sky is brightest overhead and round the sun, so that slopes in shadow keep their form. The three shares add up
+ * to about 1 for level ground under the default sun.
+ */
 const SKY_EVEN = 0.7;
 const SKY_OVERHEAD = 0.14;
 const SKY_ROUND_SUN = 0.22;
@@ -80,7 +83,10 @@ export class Lighting {
     this.#sunAlong = cross(this.#sun, this.#sunAcross);
   }
 
-  /** Pass 0 casts one hard shadow ray at each light that the point faces. Later ones aim all over the sun's disk, and cast one ray at the sky. */
+  /**
+   * Pass 0 casts one hard shadow ray at each light that the point faces. Later ones aim all over the sun's disk, and
+   * cast one ray at the sky.
+   */
   compute(column: number, row: number, pass: number): void {
     this.red = this.green = this.blue = 0;
     this.ambientShare = 1;

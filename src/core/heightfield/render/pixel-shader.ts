@@ -1,4 +1,5 @@
 import { MATERIAL, SHAPE_SIZE } from '../../kernels/trace-shapes-layout.js';
+import { forEachIndex } from '../../slices.js';
 import { markTransferable } from '../../threads/protocol.js';
 import type { Work } from '../../work.js';
 import type { PreparedTerrain } from '../prepared-terrain.js';
@@ -16,6 +17,9 @@ const AMBIENT = 0.6;
 /** The walls round a terrain are not lit. They have this shade, darker by the contrast in the east and lighter in the west. */
 const WALL_SHADE = 0.82;
 const WALL_CONTRAST = 0.14;
+
+/** Most of a sky's change of colour lies near the horizon. There it is so many times faster than if it were even. */
+const HORIZON_RATE = 3;
 
 /** Colours the pixels of one picture. */
 export class PixelShader {
@@ -60,7 +64,7 @@ export class PixelShader {
     const { intersector } = this;
     const pixels = new Uint8ClampedArray(4 * width * this.#settings.height);
     const strip = { pixels, rays: 0, hits: 0, steps: 0, ms: 0 };
-    for (let column = 0; column < width; column++) {
+    yield* forEachIndex('render', width, 1, (column) => {
       const start = performance.now();
       // Another strip of the same picture may have had a turn since the last column.
       intersector.rays = intersector.hits = intersector.terrain.steps = 0;
@@ -69,8 +73,7 @@ export class PixelShader {
       strip.rays += intersector.rays;
       strip.hits += intersector.hits;
       strip.steps += intersector.terrain.steps;
-      yield { phase: 'render', fraction: (column + 1) / width };
-    }
+    });
     return markTransferable(strip);
   }
 
@@ -139,6 +142,7 @@ export class PixelShader {
     this.#alpha = 1;
   }
 
+  /** Haze makes a surface transparent, so that the background shows through it. */
   #applyHaze(): void {
     const transmittance = Math.exp(-this.intersector.ray.far / this.#scene.haze!);
     this.#red = Math.min(1, this.#red) * transmittance;
@@ -150,8 +154,7 @@ export class PixelShader {
   #addBackground(horizon: Rgb): void {
     const { zenith = horizon } = this.#scene;
     const sine = Math.max(0, this.intersector.ray.directionZ * this.#settings.exaggeration);
-    // Most of a sky's change of colour lies near the horizon.
-    const towardsZenith = (3 * sine) / (1 + 2 * sine);
+    const towardsZenith = (HORIZON_RATE * sine) / (1 + (HORIZON_RATE - 1) * sine);
     const share = 1 - this.#alpha;
     this.#red += share * (horizon[0] + (zenith[0] - horizon[0]) * towardsZenith);
     this.#green += share * (horizon[1] + (zenith[1] - horizon[1]) * towardsZenith);

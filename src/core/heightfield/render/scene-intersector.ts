@@ -4,12 +4,16 @@ import { cameraBasis, focalLength } from '../../geometry/camera.js';
 import { addScaled, distance, type Vec3 } from '../../geometry/vector.js';
 import { objectCorners, type PreparedScene } from '../scene/scene.js';
 import type { ShapeTracer } from '../scene/shape-tracer.js';
-import { stretchCamera, wallFoot, type RenderSettings } from './render-settings.js';
+import { stretchCamera } from './exaggeration.js';
+import type { RenderSettings } from './render-settings.js';
 import type { PreparedTerrain } from '../prepared-terrain.js';
 import { TerrainHit, type TerrainTracer } from '../terrain.js';
 import { subpixel } from './sampling.js';
 import { Silhouette } from './silhouette.js';
-import { Walls } from './walls.js';
+import { wallFoot, Walls } from './walls.js';
+
+/** As a share of the scene's size: far more than doubles round a hit by, and far less than can be seen. */
+const OBJECT_OFFSET = 1e-10;
 
 export type HitKind = 'nothing' | 'terrain' | 'object' | 'wall';
 
@@ -79,7 +83,7 @@ export class SceneIntersector {
     this.#exaggeration = exaggeration;
     this.#flattening = 1 / exaggeration;
     this.#smooth = normals !== 'patch';
-    this.#objectOffset = 1e-10 * (distance(settings.eye, [0, 0, 0]) + distance(min, max));
+    this.#objectOffset = OBJECT_OFFSET * (distance(settings.eye, [0, 0, 0]) + distance(min, max));
     const { right, up, forward } = cameraBasis(stretchCamera(settings, exaggeration));
     this.#right = right;
     this.#down = [-up[0], -up[1], -up[2]];
@@ -117,13 +121,14 @@ export class SceneIntersector {
     ray.far = Infinity;
     this.rays++;
 
-    const facesTerrain = this.#terrainSilhouette.covers(row);
-    let hitKind: HitKind = facesTerrain && this.terrain.trace(ray) ? 'terrain' : 'nothing';
+    const mayMeetTerrain = this.#terrainSilhouette.covers(row);
+    let hitKind: HitKind = mayMeetTerrain && this.terrain.trace(ray) ? 'terrain' : 'nothing';
     if (this.#shapesSilhouette.covers(row) && (this.object = this.#shapes!.find(ray, false)) >= 0)
       hitKind = 'object';
     if (hitKind === 'terrain') this.hits++;
     if (this.onRay !== undefined) this.onRay(ray, hitKind);
-    if (facesTerrain && this.walls !== undefined && this.walls.intersect(ray)) return 'wall';
+    // Walls come last, because they are only paint: they change no count, and no ray that a figure shows.
+    if (mayMeetTerrain && this.walls !== undefined && this.walls.intersect(ray)) return 'wall';
     if (hitKind === 'nothing') return hitKind;
 
     this.x = ray.originX + ray.directionX * ray.far;

@@ -1,6 +1,7 @@
 import { projectPoint } from '../../geometry/camera.js';
 import type { Vec3 } from '../../geometry/vector.js';
-import { stretchCamera, stretchPoint, type RenderSettings } from './render-settings.js';
+import { stretchCamera, stretchPoint } from './exaggeration.js';
+import type { RenderSettings } from './render-settings.js';
 
 /** Pixels to spare all round, which outweigh the rounding here and the tracers' tolerances. */
 const MARGIN = 1;

@@ -70,7 +70,10 @@ export function prepareScene(scene: Scene): PreparedScene {
   return { ...scene, shapes: tracer?.shapes ?? scene.shapes, tracer };
 }
 
-/** Corners of up to 16 boxes, four levels down the BVH, that together hold all the scene's objects. */
+/** More levels outline the objects more closely, and each doubles the boxes that a column of pixels is tested against. */
+const OUTLINE_LEVELS = 4;
+
+/** Corners of some boxes of the BVH that together hold all the scene's objects. */
 export function objectCorners({ bvh: { bounds, links } }: Scene): Vec3[] {
   const cornersUnder = (node: number, levels: number): Vec3[] =>
     levels === 0 || primitiveCount(links, node) > 0
@@ -79,5 +82,5 @@ export function objectCorners({ bvh: { bounds, links } }: Scene): Vec3[] {
           max: vectorAt(bounds, boundsOffset(node) / 3 + 1),
         })
       : [0, 1].flatMap((child) => cornersUnder(firstChild(links, node) + child, levels - 1));
-  return links.length > 0 ? cornersUnder(0, 4) : [];
+  return links.length > 0 ? cornersUnder(0, OUTLINE_LEVELS) : [];
 }

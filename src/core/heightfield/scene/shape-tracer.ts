@@ -2,6 +2,7 @@ import wasm from '#kernels/trace-shapes';
 import { boundsOffset, firstSlot, primitiveCount, type Bvh } from '../../geometry/bvh.js';
 import type { ScratchRay } from '../../geometry/scratch-ray.js';
 import { widen } from '../../geometry/triangle-bvh.js';
+import { instantiate } from '../../kernels/instantiate.js';
 import { NORMAL, RAY, RAY_FAR, STACK, STACK_ENTRY } from '../../kernels/trace-shapes-layout.js';
 import { LANES, NODE_BOUNDS, NODE_CHILDREN, NODE_WORDS } from '../../kernels/triangle-bvh-layout.js';
 
@@ -9,9 +10,6 @@ interface Kernel {
   setScene(nodes: number, order: number, shapes: number, largestCoordinate: number): void;
   trace(anyHit: number): number;
 }
-
-const PAGE_BYTES = 1 << 16;
-let compiled: WebAssembly.Module | undefined;
 
 /** The nodes of a tree with four children each, from the root, as lists of the binary tree's nodes. */
 function wideNodes(bvh: Bvh): number[][] {
@@ -52,23 +50,13 @@ export class ShapeTracer {
 
   constructor(shapes: Float64Array, bvh: Bvh) {
     const nodes = wideNodes(bvh);
+    // The kernel's memory holds its stack, the nodes, the shapes and their order. Nodes are read 16 bytes at a time.
     const nodesStart = 16 * Math.ceil((STACK + STACK_ENTRY * LANES * (bvh.depth + 1)) / 16);
     const shapesStart = nodesStart + 4 * NODE_WORDS * nodes.length;
     const orderStart = shapesStart + shapes.byteLength;
-    const memory = new WebAssembly.Memory({
-      initial: Math.ceil((orderStart + bvh.order.byteLength) / PAGE_BYTES),
-    });
-    const { buffer } = memory;
-    const { exports } = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(wasm)), {
-      env: { memory },
-    });
-    const kernel = exports as unknown as Kernel;
-    kernel.setScene(
-      nodesStart,
-      orderStart,
-      shapesStart,
-      Math.max(...bvh.bounds.subarray(0, 6).map(Math.abs)),
-    );
+    const { kernel, buffer } = instantiate<Kernel>(wasm, orderStart + bvh.order.byteLength);
+    const rootBounds = bvh.bounds.subarray(0, 6);
+    kernel.setScene(nodesStart, orderStart, shapesStart, Math.max(...rootBounds.map(Math.abs)));
     const order = new Int32Array(buffer, orderStart, bvh.order.length);
     order.set(bvh.order);
     writeTree(bvh, nodes, new Float32Array(buffer, nodesStart, NODE_WORDS * nodes.length), order);

@@ -54,10 +54,12 @@ function onGrid({ globe, cellSize }: SunSite, bearing: number): number {
 
 const inOneTurn = (degrees: number): number => ((degrees % 360) + 360) % 360;
 
+/** In degrees: the altitude at which a sun on the horizon appears. */
+const HORIZON_REFRACTION = 0.48;
+
 /** suncalc adds refraction. This is how much, by Bennett's formula; below the horizon it adds the horizon's. */
 function refractionAt(apparent: number): number {
-  const horizon = 0.48;
-  const altitude = Math.max(horizon, apparent);
+  const altitude = Math.max(HORIZON_REFRACTION, apparent);
   return 1 / Math.tan(toRadians(altitude + 7.31 / (altitude + 4.4))) / 60;
 }
 

@@ -34,8 +34,10 @@ export interface RenderOptions {
 }
 
 /** The workers' copies of a grid take no more than about half a gigabyte together. */
+const MOST_SAMPLES = 2 ** 27;
+
 export const workersFor = (terrain: Terrain): number =>
-  'grid' in terrain ? Math.max(1, Math.floor(2 ** 27 / terrain.grid.heights.length)) : Infinity;
+  'grid' in terrain ? Math.max(1, Math.floor(MOST_SAMPLES / terrain.grid.heights.length)) : Infinity;
 
 export class TraceWorkers {
   readonly #services: Handle<TraceService>[];
@@ -93,7 +95,7 @@ export class TraceWorkers {
     );
     const requests = film.missing(passes);
     let [started, done, hasFailed] = [0, 0, false];
-    // Each worker has several strips in hand, so that it never waits for its next.
+    // A lane is a loop that asks for one strip after another. Each worker serves several, so it never waits for its next.
     const lanes = Array.from({ length: BACKGROUND_SLICES * shaders.length }, async (_, lane) => {
       while (started < requests.length && !hasFailed && goesOn?.() !== false) {
         const request = requests[started++];

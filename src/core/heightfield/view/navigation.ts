@@ -25,8 +25,8 @@ import {
 import { Landscape } from '../generate/landscape.js';
 import { gridHeightAt } from '../grid/grid-heights.js';
 import { QaebTracer } from '../qaeb.js';
-import { stretchCamera, stretchPoint, type TerrainBounds } from '../render/render-settings.js';
-import { TerrainHit, type HeightFunction, type Terrain } from '../terrain.js';
+import { stretchCamera, stretchPoint } from '../render/exaggeration.js';
+import { TerrainHit, type HeightFunction, type Terrain, type TerrainBounds } from '../terrain.js';
 
 /** The eye keeps this share of its distance from the target above the ground. */
 const HEADROOM = 0.03;
@@ -34,13 +34,20 @@ const HEADROOM = 0.03;
 const LEAST_SLOPE = 0.12;
 /** Rays stride by this share of their length, which is a few pixels. */
 const STRIDE = 0.004;
+/** Ground this many strides short of a point, or nearer, is what the point stands on, and does not hide it. */
+const OWN_GROUND_STRIDES = 3;
 /** The terrain is in the picture if some of it is within this share of the picture, about its centre. */
 const CENTRAL_SHARE = 0.7;
-/** Zooming out ends when the terrain's half width is this share of the picture's half height. */
+/** Zooming out ends when half the terrain's diagonal is this share of the picture's half height. */
 const SMALLEST = 0.2;
+/** Zooming in ends so many cells from the ground or, in a grid of few cells, at this share of its half width. */
+const NEAREST_CELLS = 2;
+const NEAREST_SHARE = 1 / 10;
 /** Metres. A landscape has detail down to pebbles, and is lost in its haze beyond the second distance. */
-const LANDSCAPE_RANGE: [number, number] = [1, 60_000];
+const LANDSCAPE_RANGE = { nearest: 1, farthest: 60_000 };
 const FINEST_DETAIL = 0.01;
+/** Turning about ground that is so many times farther than the near ridge that was zoomed at would swing the eye too far. */
+const FARTHEST_PIVOT = 2;
 
 /** The terrain as the picture has it. It gives no bound on its slopes, which saves measuring them, and rays never leap. */
 function stretchedGround(terrain: Terrain, { box }: TerrainBounds, factor: number): HeightFunction {
@@ -61,7 +68,7 @@ export class Navigator {
   readonly #surfacePoints: Vec3[];
   readonly #exaggeration: number;
   /** How near the ground, and how far from it, zooming takes the eye. */
-  readonly #range: [number, number];
+  readonly #range: { nearest: number; farthest: number };
 
   constructor(terrain: Terrain, bounds: TerrainBounds, exaggeration: number) {
     this.#ground = stretchedGround(terrain, bounds, exaggeration);
@@ -69,7 +76,10 @@ export class Navigator {
     this.#exaggeration = exaggeration;
     this.#range =
       'grid' in terrain
-        ? [Math.min(2 * terrain.grid.cellSize[0], bounds.box.max[0] / 10), Infinity]
+        ? {
+            nearest: Math.min(NEAREST_CELLS * terrain.grid.cellSize[0], NEAREST_SHARE * bounds.box.max[0]),
+            farthest: Infinity,
+          }
         : LANDSCAPE_RANGE;
   }
 
@@ -80,17 +90,13 @@ export class Navigator {
 
   /** Whether the land stands between the eye and a point, both as in the exaggerated picture. */
   hides(eye: Vec3, point: Vec3): boolean {
-    // A point on the ground is not hidden by the ground that it stands on.
-    return this.#cast(eye, subtract(point, eye), 1 - 3 * STRIDE) !== undefined;
+    return this.#cast(eye, subtract(point, eye), 1 - OWN_GROUND_STRIDES * STRIDE) !== undefined;
   }
 
   /** Across the picture, at the ground in its middle. */
   metersPerPixel(camera: Camera, size: Size): number {
     const view = { ...stretchCamera(camera, this.#exaggeration), ...size };
-    return (
-      distance(view.eye, this.#groundAt(view, size.width / 2, size.height / 2) ?? view.target) /
-      focalLength(view)
-    );
+    return distance(view.eye, this.#groundInMiddle(view) ?? view.target) / focalLength(view);
   }
 
   /** Radians to the right, and up. */
@@ -106,32 +112,26 @@ export class Navigator {
   zoom(camera: Camera, size: Size, factor: number, x: number, y: number): Camera {
     return this.#move(camera, size, (from) => {
       const view = { ...from, ...size };
-      const groundInMiddle = (of: Camera): Vec3 | undefined =>
-        this.#groundAt({ ...of, ...size }, size.width / 2, size.height / 2);
       const anchor =
         this.#groundAt(view, x, y) ??
-        groundInMiddle(from) ??
+        this.#groundInMiddle(view) ??
         unprojectPoint(view, x, y, distance(from.eye, from.target));
-      const { min, max } =
-        this.#surfacePoints.length > 1 ? boundingBox(this.#surfacePoints.flat()) : this.#ground.box;
-      const farthest = Math.min(
-        this.#range[1],
-        distance(min, max) / 2 / SMALLEST / Math.tan(toRadians(from.fov) / 2),
-      );
-      const reach = distance(from.eye, anchor);
-      const eye = lerp(
-        anchor,
-        from.eye,
-        clamp(factor, Math.min(1, this.#range[0] / reach), Math.max(1, farthest / reach)),
-      );
+      const eye = lerp(anchor, from.eye, this.#limitZoom(factor, distance(from.eye, anchor), from.fov));
       const { forward } = cameraBasis(from);
       const zoomed = { ...from, eye, target: addScaled(eye, forward, dot(subtract(anchor, eye), forward)) };
-      const faced = groundInMiddle(zoomed);
-      // Turning about distant ground behind a near ridge would swing the eye too far.
-      return faced && distance(eye, faced) < 2 * distance(eye, anchor)
-        ? { ...zoomed, target: faced }
-        : zoomed;
+      const pivot = this.#groundInMiddle({ ...zoomed, ...size });
+      const isNear = pivot && distance(eye, pivot) < FARTHEST_PIVOT * distance(eye, anchor);
+      return isNear ? { ...zoomed, target: pivot } : zoomed;
     });
+  }
+
+  /** The factor that keeps an eye within range. One that is out of range already may stay there. */
+  #limitZoom(factor: number, eyeDistance: number, fov: number): number {
+    const { min, max } =
+      this.#surfacePoints.length > 1 ? boundingBox(this.#surfacePoints.flat()) : this.#ground.box;
+    const looksSmallestAt = distance(min, max) / 2 / SMALLEST / Math.tan(toRadians(fov) / 2);
+    const farthest = Math.min(this.#range.farthest, looksSmallestAt);
+    return clamp(factor, Math.min(1, this.#range.nearest / eyeDistance), Math.max(1, farthest / eyeDistance));
   }
 
   /** The same camera if it is above the ground and sees some, and else one near it that does. */
@@ -139,18 +139,18 @@ export class Navigator {
     const given = stretchCamera(camera, this.#exaggeration);
     if (!(this.#clearanceOf(given.eye) <= 0) && this.#seesGround(given, size)) return camera;
     let settled = this.#lifted(given);
-    if (!this.#seesGround(settled, size)) {
-      const [x, y] = given.target;
-      const { min, max } = this.#ground.box;
-      const below: Vec3 = [clamp(x, min[0], max[0]), clamp(y, min[1], max[1]), 0];
-      below[2] = -this.#clearanceOf(below);
-      const [nearest = given.target] = this.#surfacePoints.toSorted(
-        (a, b) => distance(a, given.target) - distance(b, given.target),
-      );
-      const target = Number.isNaN(below[2]) ? nearest : below;
-      settled = this.#lifted(translateCamera(given, subtract(target, given.target)));
-    }
+    if (!this.#seesGround(settled, size))
+      settled = this.#lifted(translateCamera(given, subtract(this.#groundNear(given.target), given.target)));
     return stretchCamera(settled, 1 / this.#exaggeration);
+  }
+
+  /** The ground under a point, or at the nearest edge. Where that is void, the nearest of the surface points. */
+  #groundNear(point: Vec3): Vec3 {
+    const { min, max } = this.#ground.box;
+    const [x, y] = [0, 1].map((axis) => clamp(point[axis], min[axis], max[axis]));
+    const height = this.#ground.heightAt(x, y, FINEST_DETAIL);
+    if (!Number.isNaN(height)) return [x, y, height];
+    return this.#surfacePoints.toSorted((a, b) => distance(a, point) - distance(b, point))[0] ?? point;
   }
 
   /** A move that would lose the terrain is not made. */
@@ -183,7 +183,7 @@ export class Navigator {
     const isCentral = (point: Vec3): boolean => {
       const [x, y, depth] = projectPoint(view, point);
       const offCenter = Math.max(Math.abs((2 * x) / size.width - 1), Math.abs((2 * y) / size.height - 1));
-      return depth > 0 && depth < this.#range[1] && offCenter < CENTRAL_SHARE;
+      return depth > 0 && depth < this.#range.farthest && offCenter < CENTRAL_SHARE;
     };
     const places = [0.5, 0.5 + CENTRAL_SHARE / 2, 0.5 - CENTRAL_SHARE / 2];
     return (
@@ -192,12 +192,18 @@ export class Navigator {
     );
   }
 
+  #groundInMiddle(view: Camera & Size): Vec3 | undefined {
+    return this.#groundAt(view, view.width / 2, view.height / 2);
+  }
+
   #groundAt(view: Camera & Size, x: number, y: number): Vec3 | undefined {
     const { origin, direction } = pixelRay(view, x, y);
-    const found = this.#cast(origin, direction, 2 * this.#range[1]);
+    // Rays go beyond the range, so that an eye at the end of it still finds the ground.
+    const found = this.#cast(origin, direction, 2 * this.#range.farthest);
     return found && !found.fromBelow ? addScaled(origin, direction, found.t) : undefined;
   }
 
+  /** `far` and the hit's `t` are in lengths of the direction. */
   #cast(
     [originX, originY, originZ]: Vec3,
     direction: Vec3,

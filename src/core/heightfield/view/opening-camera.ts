@@ -2,11 +2,15 @@ import { boundingBox, boxCorners } from '../../geometry/bounds.js';
 import { cameraBasis, focalLength, type Camera, type Size } from '../../geometry/camera.js';
 import { frameBox, type UpAxis } from '../../geometry/framing.js';
 import { addScaled, dot, scale, subtract, type Vec3 } from '../../geometry/vector.js';
-import { stretchCamera, stretchPoint, wallFoot, type TerrainBounds } from '../render/render-settings.js';
+import { stretchCamera, stretchPoint } from '../render/exaggeration.js';
+import { wallFoot } from '../render/walls.js';
 import { objectCorners, type Scene } from '../scene/scene.js';
+import type { TerrainBounds } from '../terrain.js';
 
 /** The share of the picture's width or height that the terrain fills. */
 const FILL = 0.94;
+/** In degrees: nearly from the south, so that north is up. A higher view would show more ground and less relief. */
+const OBLIQUE_VIEW = { azimuth: -8, elevation: 38 };
 
 /** The scene's own camera, or else one that fills the picture with the terrain and the objects, from the south. */
 export function openingCamera(
@@ -23,7 +27,7 @@ export function openingCamera(
     stretchPoint(point, exaggeration),
   );
   // With y up, north is at the top and the view is a map's.
-  const angles = up === 'z' ? { azimuth: -8, elevation: 38 } : { azimuth: 0, elevation: 0 };
+  const angles = up === 'z' ? OBLIQUE_VIEW : { azimuth: 0, elevation: 0 };
   const loose = frameBox(boundingBox(points.flat()), size, { up, ...angles });
   const { eye, target, fov } = fitTightly(loose, points, size);
   return stretchCamera({ eye, target, fov }, 1 / exaggeration);

@@ -1,4 +1,4 @@
-/** What some pixels of a picture show, before any choice of shading. */
+/** A G-buffer: the geometry that some pixels of a picture show, before any choice of shading. */
 import { cameraBasis, focalLength, type Size } from '../../geometry/camera.js';
 import type { Box } from '../../geometry/bounds.js';
 import type { Grid } from '../../geometry/grid.js';
@@ -7,13 +7,15 @@ import type { Vec3 } from '../../geometry/vector.js';
 import { GridHeightFunction } from '../grid/grid-heights.js';
 import { measureSlopes, PatchPoint } from '../grid/patch-slopes.js';
 import { sunDirection } from '../render/lighting.js';
-import { stretchCamera, wallFoot, type RenderSettings } from '../render/render-settings.js';
-import { Walls } from '../render/walls.js';
+import { stretchCamera } from '../render/exaggeration.js';
+import type { RenderSettings } from '../render/render-settings.js';
+import { wallFoot, Walls } from '../render/walls.js';
 import type { PreparedScene, Rgb } from '../scene/scene.js';
 import { TerrainHit } from '../terrain.js';
 import { PlainTracer, type Surface } from './plain-tracer.js';
 
-export interface World {
+/** What the program was to draw. */
+export interface Setup {
   grid: Grid;
   box: Box;
   scene: PreparedScene;
@@ -21,13 +23,13 @@ export interface World {
 }
 
 /** How a program lays out its terrain and its rays. */
-export interface Geometry {
+export interface Layout {
   grid: Grid;
   surface: Surface;
   /** Where the grid's centre is, in metres east and north. */
   center: [number, number];
   /** Where in our picture the ray of one of its pixels goes. */
-  aim(column: number, row: number, size: Size): [x: number, y: number];
+  samplePoint(column: number, row: number, size: Size): [x: number, y: number];
   /** Where it takes a light to be, if not in the direction given. */
   turnLight?: (toLight: Vec3) => Vec3;
 }
@@ -40,7 +42,9 @@ export const [SHADOWED, DOUBTFUL, LIT] = [0, 1, 2];
 /** The least and the most by which a program starts its shadow rays above the ground, in cells. */
 const SHADOW_BIAS = { least: 1e-6, most: 0.05 };
 
-export class Frame {
+/** Its arrays have an entry for each of `pixels`, in their order. */
+export class GBuffer {
+  /** `SKY`, `GROUND`, `OBJECT` or `SIDE`. */
   readonly kinds: Uint8Array;
   /** Along the ray, and along the view's axis. */
   readonly depths: { ray: Float32Array; axis: Float32Array };
@@ -49,52 +53,64 @@ export class Frame {
   /** How much the smooth slopes change across each pixel's cell. */
   readonly bends: Float32Array;
   readonly lightColors: Rgb[];
-  /** For each pixel and light: the unit vector to it, and whether it is seen. */
+  /** For each pixel and light: the unit vector to it, and `SHADOWED`, `DOUBTFUL` or `LIT`. */
   readonly toLights: Float32Array;
   readonly shadows: Uint8Array;
 
-  readonly #world: World;
+  readonly #setup: Setup;
   readonly #tracer: PlainTracer;
-  readonly #center: [number, number];
-  readonly #turnLight: Geometry['turnLight'];
+  readonly #layout: Layout;
   readonly #ray = new ScratchRay();
   readonly #shadowRay = new ScratchRay();
   readonly #hit = new TerrainHit();
   readonly #corner = new PatchPoint();
 
-  /** `pixels` are places in the picture, row by row. Without `isLit`, only hits and depths are found. */
+  /** `pixels` are places in the picture, row by row. Without `isShaded`, only hits and depths are found. */
   constructor(
-    world: World,
-    geometry: Geometry,
+    setup: Setup,
+    layout: Layout,
     readonly pixels: Uint32Array,
-    isLit: boolean,
+    isShaded: boolean,
   ) {
-    const { scene, settings, box } = world;
+    const { scene, box } = setup;
     const floats = (each: number): Float32Array => new Float32Array(each * pixels.length);
-    this.#world = world;
-    this.#center = geometry.center;
-    this.#turnLight = geometry.turnLight;
-    this.#tracer = new PlainTracer(geometry.grid, geometry.surface, { min: box.min[2], max: box.max[2] });
-    this.lightColors = !isLit
-      ? []
-      : scene.lights?.length
-        ? scene.lights.map(({ color }) => color)
-        : [[1, 1, 1]];
+    this.#setup = setup;
+    this.#layout = layout;
+    this.#tracer = new PlainTracer(layout.grid, layout.surface, { min: box.min[2], max: box.max[2] });
+    const lampColors = scene.lights?.map(({ color }) => color) ?? [];
+    this.lightColors = !isShaded ? [] : lampColors.length > 0 ? lampColors : [[1, 1, 1]];
     this.kinds = new Uint8Array(pixels.length);
     this.depths = { ray: floats(1), axis: floats(1) };
     this.slopes = { flat: floats(2), smooth: floats(2) };
     this.bends = floats(1);
     this.toLights = floats(3 * this.lightColors.length);
     this.shadows = new Uint8Array(this.lightColors.length * pixels.length);
+    this.#traceAll();
+  }
 
+  /** The places in its arrays of the pixels that show one of these. */
+  entriesOf(...wanted: number[]): number[] {
+    const entries: number[] = [];
+    this.kinds.forEach((kind, at) => wanted.includes(kind) && entries.push(at));
+    return entries;
+  }
+
+  /** The same pixels, as places in the picture. */
+  pixelsOf(kind: number): number[] {
+    return this.entriesOf(kind).map((at) => this.pixels[at]);
+  }
+
+  #traceAll(): void {
+    const { scene, settings, box } = this.#setup;
+    const layout = this.#layout;
     const { width, height, exaggeration } = settings;
     const { right, up, forward } = cameraBasis(stretchCamera(settings, exaggeration));
     const focal = focalLength(settings);
-    const walls = new Walls(new GridHeightFunction(geometry.grid, box), wallFoot(box, exaggeration));
+    const walls = new Walls(new GridHeightFunction(layout.grid, box), wallFoot(box, exaggeration));
     const ray = this.#ray;
     [ray.originX, ray.originY, ray.originZ] = settings.eye;
-    pixels.forEach((pixel, at) => {
-      const [x, y] = geometry.aim(pixel % width, Math.floor(pixel / width), settings);
+    this.pixels.forEach((pixel, at) => {
+      const [x, y] = layout.samplePoint(pixel % width, Math.floor(pixel / width), settings);
       const across = (x - width / 2) / focal;
       const above = (height / 2 - y) / focal;
       const cosine = 1 / Math.sqrt(1 + across * across + above * above);
@@ -102,22 +118,22 @@ export class Frame {
       ray.directionY = cosine * (forward[1] + across * right[1] + above * up[1]);
       ray.directionZ = (cosine * (forward[2] + across * right[2] + above * up[2])) / exaggeration;
       ray.far = Infinity;
-      let kind = this.#meetsGround(ray) ? GROUND : SKY;
+      let kind = this.#intersectGround(ray) ? GROUND : SKY;
       if (scene.tracer && scene.tracer.find(ray, false) >= 0) kind = OBJECT;
       if (walls.intersect(ray) || (kind === GROUND && this.#isFromBelow())) kind = SIDE;
       this.kinds[at] = kind;
       this.depths.ray[at] = ray.far;
       this.depths.axis[at] = ray.far * cosine;
-      if (kind !== GROUND || !isLit) return;
+      if (kind !== GROUND || this.lightColors.length === 0) return;
       this.#measureSlopes(at);
-      for (let light = 0; light < this.lightColors.length; light++) this.#lookAtLight(at, light);
+      for (let light = 0; light < this.lightColors.length; light++) this.#castShadowRay(at, light);
     });
   }
 
-  #meetsGround(ray: ScratchRay): boolean {
+  #intersectGround(ray: ScratchRay): boolean {
     const { originX, originY } = ray;
-    ray.originX -= this.#center[0];
-    ray.originY -= this.#center[1];
+    ray.originX -= this.#layout.center[0];
+    ray.originY -= this.#layout.center[1];
     const isHit = this.#tracer.trace(ray);
     ray.originX = originX;
     ray.originY = originY;
@@ -134,7 +150,7 @@ export class Frame {
     const tracer = this.#tracer;
     const hit = this.#hit;
     const corner = this.#corner;
-    const { exaggeration } = this.#world.settings;
+    const { exaggeration } = this.#setup.settings;
     const { flat, smooth } = this.slopes;
     tracer.describe(hit, false);
     flat[2 * at] = exaggeration * hit.slopeX;
@@ -154,8 +170,8 @@ export class Frame {
     }
   }
 
-  #lookAtLight(at: number, light: number): void {
-    const { scene, settings } = this.#world;
+  #castShadowRay(at: number, light: number): void {
+    const { scene, settings } = this.#setup;
     const ray = this.#ray;
     const shadowRay = this.#shadowRay;
     const x = (shadowRay.originX = ray.originX + ray.directionX * ray.far);
@@ -165,7 +181,7 @@ export class Frame {
     const given: Vec3 = position
       ? [position[0] - x, position[1] - y, (position[2] - z) * settings.exaggeration]
       : sunDirection(settings.sun);
-    const toLight = this.#turnLight?.(given) ?? given;
+    const toLight = this.#layout.turnLight?.(given) ?? given;
     const distance = Math.sqrt(toLight[0] ** 2 + toLight[1] ** 2 + toLight[2] ** 2);
     const slot = at * this.lightColors.length + light;
     for (let axis = 0; axis < 3; axis++) this.toLights[3 * slot + axis] = toLight[axis] / distance;
@@ -177,13 +193,15 @@ export class Frame {
     else this.shadows[slot] = this.#isBlocked(z, SHADOW_BIAS.most, far) ? SHADOWED : DOUBTFUL;
   }
 
+  /** For the shadow ray, started `bias` cells above the height z. */
   #isBlocked(z: number, bias: number, far: number): boolean {
-    const { grid, scene, settings } = this.#world;
+    const { grid, scene, settings } = this.#setup;
     const shadowRay = this.#shadowRay;
     shadowRay.originZ = z + (bias * grid.cellSize[0]) / settings.exaggeration;
     shadowRay.far = far;
     return (
-      this.#meetsGround(shadowRay) || (scene.tracer !== undefined && scene.tracer.find(shadowRay, true) >= 0)
+      this.#intersectGround(shadowRay) ||
+      (scene.tracer !== undefined && scene.tracer.find(shadowRay, true) >= 0)
     );
   }
 }
