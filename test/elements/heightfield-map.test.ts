@@ -90,15 +90,6 @@ describe('<heightfield-trace> on the map', () => {
     });
   });
 
-  it('copies a paused picture with the passes that it has', async () => {
-    const figure = await mountSettled('<heightfield-trace preset="3x3" paused></heightfield-trace>');
-    figure.step();
-    await figure.whenSettled();
-    const copy = await mountSettled(await figure.toHTML());
-    expect(copy.stats.samples).to.equal(1);
-    expect(difference(await screenOf(figure), await screenOf(copy))).to.equal(0);
-  });
-
   it('sets the sun by its date and time of day, in the zone that it was given', async () => {
     const figure = await mountSettled(
       tag(`src="${url('dem.tif')}" sun="2026-06-21T10:00+02:00" controls="time"`),

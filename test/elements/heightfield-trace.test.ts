@@ -48,18 +48,14 @@ describe('<heightfield-trace>', () => {
     expect(figure.stats.ms).to.have.keys('read', 'build', 'render');
   });
 
-  it('draws what it counts as hits, and saves the same at any size', async () => {
+  it('draws what it counts as hits, saves the same at any size, adds samples, and starts again for fewer', async () => {
     const figure = await mountSettled(tag('preset="3x3" samples="1"'));
-    const screen = await screenOf(figure);
-    expect(Math.round(shareOf(screen) * screen.width * screen.height)).to.equal(figure.stats.hits);
+    const [first, { rays, hits }] = [await screenOf(figure), figure.stats];
+    expect(Math.round(shareOf(first) * first.width * first.height)).to.equal(hits);
     const large = await pixelsOf(await figure.toBlob({ width: 480, background: 'transparent' }));
     expect([large.width, large.height]).to.deep.equal([480, 360]);
-    expect(shareOf(large)).to.be.closeTo(shareOf(screen), 0.005);
-  });
+    expect(shareOf(large)).to.be.closeTo(shareOf(first), 0.005);
 
-  it('adds samples to those that it has, and starts again for fewer', async () => {
-    const figure = await mountSettled(tag('preset="3x3" samples="1"'));
-    const [first, { rays }] = [await screenOf(figure), figure.stats];
     const progress = recordEvents(figure, 'cg-progress');
     figure.samples = 2;
     figure.seed = 9;
@@ -72,13 +68,16 @@ describe('<heightfield-trace>', () => {
     expect(difference(await screenOf(figure), first, 0)).to.equal(0);
   });
 
-  it('when paused shows the coarse picture, and adds a pass for each step', async () => {
+  it('when paused shows the coarse picture, adds a pass for each step, and is copied with those', async () => {
     const figure = await mountSettled(tag('preset="3x3" samples="3" paused'));
     expect(figure.stats.samples).to.equal(0);
     expect(shareOf(await screenOf(figure))).to.be.above(0.1);
     await click(tool(figure, 'step'));
     await figure.whenSettled();
     expect(figure.stats.samples).to.equal(1);
+    const copy = await mountSettled(await figure.toHTML());
+    expect(copy.stats.samples).to.equal(1);
+    expect(difference(await screenOf(figure), await screenOf(copy))).to.equal(0);
     await click(tool(figure, 'play'));
     await figure.whenSettled();
     expect(figure.stats.samples).to.equal(3);
@@ -126,17 +125,13 @@ describe('<heightfield-trace>', () => {
     expect(part(figure, '[part~="legend"]').textContent).to.include('1000');
   });
 
-  it('marches the preset qaeb with no grid, and samples one only to export it', async () => {
+  it('traces the preset qaeb with no grid, samples one only to export it, and keeps the eye above it', async () => {
     const figure = await mountSettled(tag('preset="qaeb" samples="1" pixel-error="4" resolution="9"'));
     expect(figure.stats.columns).to.equal(undefined);
     expect(figure.stats.hits).to.be.above(0.3 * 320 * 240);
     expect(await (await figure.export('hf')).slice(0, 4).text()).to.equal('8 8 ');
-  });
 
-  it('keeps the reader above the ground of qaeb', async () => {
-    const figure = await mountSettled(
-      tag('preset="qaeb" samples="1" pixel-error="16" camera="0 -3000 4000 0 0 1000"'),
-    );
+    await Object.assign(figure, { pixelError: 16, camera: '0 -3000 4000 0 0 1000' }).whenSettled();
     await drag(figure, [160, 220], [160, 60]);
     await figure.whenSettled();
     const [x, y, z] = figure.camera.split(' ').map(Number);
@@ -175,16 +170,17 @@ describe('<heightfield-trace>', () => {
       expect(part(figure, '.drawings').innerHTML).not.to.match(/NaN|Infinity/);
     });
 
-    for (const ray of ['0.5 0.45', '0.5 0.55']) {
-      it(`leaves half of a small picture clear, with the pixel at ${ray}`, async () => {
-        const figure = await mountSettled(tag(`preset="3x3" samples="1" ray="${ray}"`));
+    it('leaves half of a small picture clear, whichever half the pixel is in', async () => {
+      const figure = mount(tag('preset="3x3" samples="1"'));
+      for (const ray of ['0.5 0.45', '0.5 0.55']) {
+        await Object.assign(figure, { ray }).whenSettled();
         const [card, marker] = ['[part~="ray"]', '.marker'].map((name) =>
           part(figure, name).getBoundingClientRect(),
         );
-        expect(card.height).to.be.within(60, figure.offsetHeight / 2);
-        expect(marker.bottom < card.top || marker.top > card.bottom).to.be.true;
-      });
-    }
+        expect(card.height, ray).to.be.within(60, figure.offsetHeight / 2);
+        expect(marker.bottom < card.top || marker.top > card.bottom, ray).to.be.true;
+      }
+    });
 
     it('fits its drawings into a card that is narrowed to leave the pixel clear', async () => {
       const figure = mount(
@@ -214,9 +210,13 @@ describe('<heightfield-trace>', () => {
   });
 
   describe('the sun', () => {
-    it('moves with the compass, which turns with the camera', async () => {
+    it('moves with Alt and a drag, which leaves the camera alone, and with the compass, which turns with it', async () => {
+      const figure = await mountSettled(tag('preset="3x3" samples="1"'));
+      await drag(figure, [100, 150], [200, 120], { keys: ['Alt'] });
+      expect([figure.sun, figure.camera]).to.deep.equal(['5 55', '']);
+
       // Looking east, the top of the compass is east and its right is south.
-      const figure = await mountSettled(tag('preset="3x3" samples="1" camera="-5 0 3 0 0 0"'));
+      await Object.assign(figure, { camera: '-5 0 3 0 0 0' }).whenSettled();
       const compass = part(figure, '.compass');
       const changes = recordEvents(figure, 'cg-change');
       await drag(compass, [24, 24], [24 + 8, 24]);
@@ -226,12 +226,6 @@ describe('<heightfield-trace>', () => {
       compass.focus();
       await press('ArrowUp');
       expect(changes.at(-1)).to.deep.equal({ name: 'sun', value: `${azimuth} ${altitude + 5}` });
-    });
-
-    it('moves with Alt and a drag, which leaves the camera alone', async () => {
-      const figure = await mountSettled(tag('preset="3x3" samples="1"'));
-      await drag(figure, [100, 150], [200, 120], { keys: ['Alt'] });
-      expect([figure.sun, figure.camera]).to.deep.equal(['5 55', '']);
     });
   });
 
@@ -278,8 +272,13 @@ describe('<heightfield-trace>', () => {
       expect(figure.stats.hits).to.be.above(5000);
     });
 
-    it('and heights that are exported from mount give the same picture again', async () => {
+    it('of mount gives up its background on request, and exported with the heights gives the same picture', async () => {
       const figure = await mountSettled(tag('preset="mount" samples="1"'));
+      expect(shareOf(await screenOf(figure))).to.equal(1);
+      expect(shareOf(await pixelsOf(await figure.toBlob({ background: 'transparent' })))).to.be.within(
+        0.2,
+        0.6,
+      );
       const [scene, heights] = await Promise.all(['scene', 'hf'].map((format) => figure.export(format)));
       const copy = mount(
         tag('samples="1" cell-size="0.045" scene="s.json"', child('s.json', await scene.text())),
@@ -288,24 +287,11 @@ describe('<heightfield-trace>', () => {
       expect(copy.stats.assumed).to.equal(undefined);
       expect(difference(await screenOf(copy), await screenOf(figure), 0)).to.equal(0);
     });
-
-    it('gives up its background to one that is asked for', async () => {
-      const figure = await mountSettled(tag('preset="mount" samples="1"'));
-      expect(shareOf(await screenOf(figure))).to.equal(1);
-      expect(shareOf(await pixelsOf(await figure.toBlob({ background: 'transparent' })))).to.be.within(
-        0.2,
-        0.6,
-      );
-    });
   });
 
-  it('takes the resolution that it builds', async () => {
-    const figure = await mountSettled(tag('resolution="18" samples="1"'));
-    expect([figure.resolution, figure.stats.columns]).to.deep.equal([33, 33]);
-  });
-
-  it('keeps the eye above the ground through the wheel and a new seed', async () => {
-    const figure = await mountSettled(tag('resolution="65" samples="1" camera="0 -900 3400 0 0 3000"'));
+  it('takes the resolution that it builds, and keeps the eye above the ground through the wheel and a new seed', async () => {
+    const figure = await mountSettled(tag('resolution="34" samples="1" camera="0 -900 3400 0 0 3000"'));
+    expect([figure.resolution, figure.stats.columns]).to.deep.equal([65, 65]);
     const box = part(figure, '.picture');
     const [clientX, clientY] = pagePoint(figure, [160, 200]);
     for (let notch = 0; notch < 25; notch++)

@@ -9,7 +9,7 @@ import { openingCamera } from '../../../src/core/heightfield/view/opening-camera
 import { seededRandom } from '../../../src/core/random.js';
 import { finish } from '../../../src/core/work.js';
 import { sourceWith } from '../../support/maps.js';
-import { bruteForce, gridOf, render } from '../../support/terrain.js';
+import { bruteForce, gridOf, setUp } from '../../support/terrain.js';
 
 const size = { width: 48, height: 36 };
 const dem = (await readGrid(sourceWith('dem.tif'))).grid;
@@ -42,6 +42,13 @@ function stage(source, seed, exaggeration) {
   };
 }
 
+/** Whether a picture would have any hit. Its columns are traced from the middle, until one has. */
+function showsGround(terrain, view) {
+  const { shader } = setUp(terrain, { ...view, ...size, pixelError: 0.25 });
+  const columns = Array.from({ length: size.width }, (_, at) => (at + size.width / 2) % size.width);
+  return columns.some((left) => finish(shader.renderStrip({ pass: 0, left, width: 1 })).hits > 0);
+}
+
 describe.each(Object.keys(SOURCES))('on %s', (source) => {
   it.each([1, 2, 3])('the eye stays above the ground, and the ground in the picture (seed %i)', (seed) => {
     const random = seededRandom(seed);
@@ -70,10 +77,7 @@ describe.each(Object.keys(SOURCES))('on %s', (source) => {
       expect(now.ground.clearance(...camera.eye, 0.01), `round ${round}`).not.toSatisfy(
         (clearance) => clearance <= 0,
       );
-      expect(
-        render(now.terrain, { ...camera, ...size, exaggeration, pixelError: 0.25 }).hits,
-        `round ${round}`,
-      ).toBeGreaterThan(0);
+      expect(showsGround(now.terrain, { ...camera, exaggeration }), `round ${round}`).toBe(true);
     }
   });
 });

@@ -1,35 +1,39 @@
 import { inner, minus, norm, outer, plus, times, unit } from './vectors.js';
 
 function hitTriangle(origin, direction, [a, b, c]) {
-  const [ab, ac, offset] = [minus(b, a), minus(c, a), minus(origin, a)];
-  const [p, q] = [outer(direction, ac), outer(offset, ab)];
-  const [u, v, t] = [inner(offset, p), inner(direction, q), inner(ac, q)].map(
-    (value) => value / inner(ab, p),
-  );
+  const ab = minus(b, a);
+  const ac = minus(c, a);
+  const offset = minus(origin, a);
+  const p = outer(direction, ac);
+  const q = outer(offset, ab);
+  const u = inner(offset, p) / inner(ab, p);
+  const v = inner(direction, q) / inner(ab, p);
+  const t = inner(ac, q) / inner(ab, p);
   return u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 ? [{ t, normal: outer(ab, ac) }] : [];
 }
 
 function hitPatch(origin, direction, [p00, p10, p01, p11]) {
-  const [sx, sy] = [p10[0] - p00[0], p01[1] - p00[1]];
-  const [u0, v0, du, dv] = [
-    (origin[0] - p00[0]) / sx,
-    (origin[1] - p00[1]) / sy,
-    direction[0] / sx,
-    direction[1] / sy,
-  ];
-  const [zu, zv, zuv] = [p10[2] - p00[2], p01[2] - p00[2], p00[2] - p10[2] - p01[2] + p11[2]];
+  const sx = p10[0] - p00[0];
+  const sy = p01[1] - p00[1];
+  const u0 = (origin[0] - p00[0]) / sx;
+  const v0 = (origin[1] - p00[1]) / sy;
+  const du = direction[0] / sx;
+  const dv = direction[1] / sy;
+  const zu = p10[2] - p00[2];
+  const zv = p01[2] - p00[2];
+  const zuv = p00[2] - p10[2] - p01[2] + p11[2];
   const a = zuv * du * dv;
   const b = zu * du + zv * dv + zuv * (u0 * dv + v0 * du) - direction[2];
   const c = p00[2] + zu * u0 + zv * v0 + zuv * u0 * v0 - origin[2];
-  const roots =
-    Math.abs(a) < 1e-12
-      ? [-c / b]
-      : [-1, 1].map((sign) => (-b + sign * Math.sqrt(b * b - 4 * a * c)) / (2 * a));
-  return roots.flatMap((t) => {
-    const [u, v] = [u0 + du * t, v0 + dv * t];
-    const isInside = Math.min(u, v, 1 - u, 1 - v) >= -1e-9;
-    return isInside ? [{ t, normal: [-(zu + zuv * v) / sx, -(zv + zuv * u) / sy, 1] }] : [];
-  });
+  const root = Math.sqrt(b * b - 4 * a * c);
+  const hits = [];
+  for (const t of Math.abs(a) < 1e-12 ? [-c / b] : [(-b - root) / (2 * a), (-b + root) / (2 * a)]) {
+    const u = u0 + du * t;
+    const v = v0 + dv * t;
+    if (Math.min(u, v, 1 - u, 1 - v) >= -1e-9)
+      hits.push({ t, normal: [-(zu + zuv * v) / sx, -(zv + zuv * u) / sy, 1] });
+  }
+  return hits;
 }
 
 /** A terrain whose first row is the northernmost, under a sun or point lights. Returns colours or depths, top row first. */
@@ -105,18 +109,21 @@ export function traceProgram({ columns, rows, heights, cellSize }, view, options
   function cast(origin, direction, near) {
     let best = { t: Infinity };
     for (let j = 0; j < rows - 1; j++) {
-      const ts = [j, j + 1].map((line) => Math.max(0, (y0 + line * sy - origin[1]) / direction[1]));
-      if (ts[0] === ts[1]) continue;
-      const is = ts.map((t) => Math.floor((origin[0] + t * direction[0] - x0) / sx));
-      const low = origin[2] + Math.min(ts[0] * direction[2], ts[1] * direction[2]);
-      for (let i = Math.max(0, Math.min(...is)); i <= Math.min(columns - 2, Math.max(...is)); i++) {
+      const t0 = Math.max(0, (y0 + j * sy - origin[1]) / direction[1]);
+      const t1 = Math.max(0, (y0 + (j + 1) * sy - origin[1]) / direction[1]);
+      if (t0 === t1) continue;
+      const i0 = Math.floor((origin[0] + t0 * direction[0] - x0) / sx);
+      const i1 = Math.floor((origin[0] + t1 * direction[0] - x0) / sx);
+      const low = origin[2] + Math.min(t0 * direction[2], t1 * direction[2]);
+      for (let i = Math.max(0, Math.min(i0, i1)); i <= Math.min(columns - 2, Math.max(i0, i1)); i++) {
         const cell = j * (columns - 1) + i;
         if (low > tops[cell] || (bug === 'skips cells' && cell % 11 === 0)) continue;
         const hits =
           surface === 'patch'
             ? hitPatch(origin, direction, points[cell])
             : trianglesOf(points[cell]).flatMap((triangle) => hitTriangle(origin, direction, triangle));
-        for (const hit of hits) if (hit.t > near && hit.t < best.t) best = { ...hit, cell };
+        for (const hit of hits)
+          if (hit.t > near && hit.t < best.t) best = { t: hit.t, normal: hit.normal, cell };
       }
     }
     for (const { center, radius } of spheres) {
