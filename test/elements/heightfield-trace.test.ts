@@ -174,6 +174,7 @@ describe('<heightfield-trace>', () => {
       const figure = mount(tag('preset="3x3" samples="1"'));
       for (const ray of ['0.5 0.45', '0.5 0.55']) {
         await Object.assign(figure, { ray }).whenSettled();
+        await figure.updateComplete;
         const [card, marker] = ['[part~="ray"]', '.marker'].map((name) =>
           part(figure, name).getBoundingClientRect(),
         );

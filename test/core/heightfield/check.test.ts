@@ -2,8 +2,12 @@ import { encode } from 'fast-png';
 import { describe, expect, it } from 'vitest';
 import { ScratchRay } from '../../../src/core/geometry/scratch-ray.js';
 import { checkTrace } from '../../../src/core/heightfield/check/check-trace.js';
+import { fitDepth } from '../../../src/core/heightfield/check/fit-depth.js';
+import { GBuffer, GROUND } from '../../../src/core/heightfield/check/g-buffer.js';
 import { readTracedPicture } from '../../../src/core/heightfield/check/picture.js';
 import { PlainTracer } from '../../../src/core/heightfield/check/plain-tracer.js';
+import { rightVariants } from '../../../src/core/heightfield/check/variants.js';
+import { gridBox } from '../../../src/core/heightfield/grid/grid-heights.js';
 import { prepareTerrain } from '../../../src/core/heightfield/prepared-terrain.js';
 import { buildScene } from '../../../src/core/heightfield/scene/scene.js';
 import { seededRandom } from '../../../src/core/random.js';
@@ -206,6 +210,16 @@ describe('a verdict', () => {
     const values = new Array(96 * 72).fill([0.5, 0.5, 0.5]);
     expect(checkFile(SCENES.hills, kind, asPpm({ ...size, values })).ok).toBe(false);
   });
+});
+
+it('fits depths to more hits than a call can take as arguments', () => {
+  const { grid, view } = SCENES.hills;
+  const settings = { ...view, up: [0, 0, 1], exaggeration: 1 };
+  const setup = { grid, box: gridBox(grid, 400, 650), scene: {}, settings };
+  const buffer = new GBuffer(setup, rightVariants(grid)[0].layout, new Uint32Array(150_000).fill(96 * 35 + 48), false);
+  const picture = { ...size, step: 0, values: new Float32Array(3 * 96 * 72).fill(buffer.depths.ray[0]) };
+  expect(buffer.entriesOf(GROUND)).toHaveLength(150_000);
+  expect(fitDepth(buffer, picture, settings, false)[0].misfit).toBe(0);
 });
 
 it('refuses a picture that is cut short, too large or no picture', () => {
