@@ -63,7 +63,7 @@ describe('<heightfield-trace> on the map', () => {
       '<gpx><wpt lat="52" lon="4.992"><name>&lt;b&gt;West</name></wpt><wpt lat="52" lon="5"><name>Top</name></wpt></gpx>';
     const files = () => [new File([ridge], 'ridge.asc'), new File([waypoints], 'a.gpx')];
     const withLabel = (place) =>
-      `<heightfield-trace samples="1" exaggeration="2"><cg-label ${place}>East</cg-label></heightfield-trace>`;
+      `<heightfield-trace preset="3x3" samples="1" exaggeration="2"><cg-label ${place}>East</cg-label></heightfield-trace>`;
 
     it('stand at named points and at places, and hide behind the land', async () => {
       const figure = mount(withLabel('lat="52" lon="5.008"'));
@@ -82,10 +82,14 @@ describe('<heightfield-trace> on the map', () => {
       // 200 m above the eye, doubled, and 1,000 m away, with a focal length of 120 pixels.
       const { x, y } = figure.project([0, 0, 300]);
       expect([x, y].map(Math.round)).to.deep.equal([160, 120 - 48]);
+      // That brings the label from 550 m east of the centre to 160 m, and the picture reaches 290 m.
+      figure.cellSize = '100';
+      expect(await seenFrom('0 -1000 1000 0 0 100 12')).to.include('East');
     });
 
-    it('say when their place is off the terrain', async () => {
+    it('say when the terrain has no place, and then when their place is off the next one', async () => {
       const figure = mount(withLabel('lat="5" lon="52"'));
+      expect((await rejection(figure.whenSettled())).message).to.match(/cannot be placed: the preset 3x3/);
       expect((await rejection(figure.load(files()))).message).to.match(/lat 5, lon 52 misses ridge.asc/);
     });
   });

@@ -134,7 +134,7 @@ export abstract class Figure<Picture> extends LitElement {
     stage: (spec) => this.stage(spec),
     size: () => this.visibility.size,
     labels: () => [...this.#tags.labels, ...(this.labels?.() ?? [])],
-    model: () => this.source.shown,
+    model: () => this.labelledModel?.() ?? this.source.shown,
     world: (size) => this.world(size),
     pane: (size) => this.#content.pane?.(size),
     scenePoint: (point) => this.scenePoint?.(point) ?? point,
@@ -190,6 +190,8 @@ export abstract class Figure<Picture> extends LitElement {
   protected hiddenPoints?(points: Vec3[], view: View, context: TaskContext): Promise<boolean[]>;
   /** Where a point of the file is drawn, if not where it is. */
   protected scenePoint?(point: Vec3): Vec3;
+  /** What labels are placed on, if that can change without a load. Another object places them again. */
+  protected labelledModel?(): unknown;
   /** The ground at a latitude and longitude, in the file's coordinates. */
   protected groundPoint?(lat: number, lon: number, context: TaskContext): Promise<Vec3>;
 
@@ -309,9 +311,8 @@ export abstract class Figure<Picture> extends LitElement {
 
   /** Call when the current source has been read. */
   protected loaded(detail: LoadDetail): void {
-    const { choice } = this.source;
     this.opened();
-    this.source.shown = { choice, name: detail.name };
+    this.source.shown = { choice: this.source.choice, name: detail.name };
     this.status.notify(...detail.warnings);
     this.#link.modelChanged();
     emit(this, 'cg-load', detail);

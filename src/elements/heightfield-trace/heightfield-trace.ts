@@ -172,6 +172,10 @@ export class HeightfieldTrace extends figureWith(settings)<Bitmap> {
     return overlay ? this.#labelsOf(this.#terrain.model!, this.#camera.navigator!, overlay) : [];
   }
 
+  protected override labelledModel(): unknown {
+    return this.#terrain.model;
+  }
+
   protected override async groundPoint(latitude: number, longitude: number): Promise<Vec3> {
     return groundAtPlace(this.#terrain.model!, this.#camera.navigator!, latitude, longitude);
   }

@@ -216,7 +216,12 @@ it('fits depths to more hits than a call can take as arguments', () => {
   const { grid, view } = SCENES.hills;
   const settings = { ...view, up: [0, 0, 1], exaggeration: 1 };
   const setup = { grid, box: gridBox(grid, 400, 650), scene: {}, settings };
-  const buffer = new GBuffer(setup, rightVariants(grid)[0].layout, new Uint32Array(150_000).fill(96 * 35 + 48), false);
+  const buffer = new GBuffer(
+    setup,
+    rightVariants(grid)[0].layout,
+    new Uint32Array(150_000).fill(96 * 35 + 48),
+    false,
+  );
   const picture = { ...size, step: 0, values: new Float32Array(3 * 96 * 72).fill(buffer.depths.ray[0]) };
   expect(buffer.entriesOf(GROUND)).toHaveLength(150_000);
   expect(fitDepth(buffer, picture, settings, false)[0].misfit).toBe(0);
