@@ -1,5 +1,6 @@
 // Where cards, legends, notices and the settings go, and linked figures.
 import { expect } from 'chai';
+import { pictureOfCards } from '../../src/elements/ui/card-picture.js';
 import '../../src/elements/vdr-mesh/index.js';
 import { CUBE_OBJ, farCube, INLINE_CUBE } from '../support/cube.js';
 import {
@@ -92,16 +93,17 @@ describe('cards', () => {
     }
   });
 
-  it('close at once, without waiting for a worker', async () => {
-    const figure = await mountSettled(`<vdr-mesh>${INLINE_CUBE}</vdr-mesh>`);
-    await pickAt(figure, [160, 120]);
-    tool(figure, 'close').click();
-    await figure.updateComplete;
-    expect(figure.offsetHeight).to.equal(240);
-  });
-
-  it('fold away, stay folded, and give their room back', async () => {
+  it('number both axes of a plot, grow with --cg-font-size as the buttons do, and fold away for good', async () => {
     const figure = await mountSettled(`<vdr-mesh preset="cube" show="stats" ${WIDE}></vdr-mesh>`);
+    for (const axis of ['.scale', '.ticks'])
+      expect(part(figure, `.plot ${axis}`).textContent).to.match(/^(\s*[\d.,]+\s){2,}\s*$/);
+
+    const heights = () => ['.facts dt', '.tool'].map((selector) => boxOf(figure, selector).height);
+    const before = heights();
+    figure.style.setProperty('--cg-font-size', '18px');
+    heights().forEach((height, index) => expect(height / before[index]).to.be.closeTo(1.5, 0.1));
+    figure.style.removeProperty('--cg-font-size');
+
     const { width } = figure.visibility.size;
     await click(part(figure, '[part~=stats] summary'));
     await until(() => figure.visibility.size.width > width + 50);
@@ -109,24 +111,16 @@ describe('cards', () => {
     expect(boxOf(figure, '[part~=stats]').height).to.be.below(40);
   });
 
-  it('are left out by cards="none", which keeps the event', async () => {
-    const figure = await mountSettled(`<vdr-mesh cards="none">${INLINE_CUBE}</vdr-mesh>`);
+  it('close at once, without waiting for a worker, and are left out by cards="none", which keeps the event', async () => {
+    const figure = await mountSettled(`<vdr-mesh>${INLINE_CUBE}</vdr-mesh>`);
+    await pickAt(figure, [160, 120]);
+    tool(figure, 'close').click();
+    await figure.updateComplete;
+    expect(figure.offsetHeight).to.equal(240);
+
+    figure.cards = 'none';
     expect(await pickAt(figure, [160, 120])).to.have.property('vertex');
     expect(part(figure, '.card')).to.equal(null);
-  });
-
-  it('grow with --cg-font-size, as the buttons do', async () => {
-    const figure = await mountSettled(`<vdr-mesh preset="cube" show="stats" ${WIDE}></vdr-mesh>`);
-    const heights = () => ['.facts dt', '.tool'].map((selector) => boxOf(figure, selector).height);
-    const before = heights();
-    figure.style.setProperty('--cg-font-size', '18px');
-    heights().forEach((height, index) => expect(height / before[index]).to.be.closeTo(1.5, 0.1));
-  });
-
-  it('number both axes of a plot', async () => {
-    const figure = await mountSettled(`<vdr-mesh preset="cube" show="stats" ${WIDE}></vdr-mesh>`);
-    for (const axis of ['.scale', '.ticks'])
-      expect(part(figure, `.plot ${axis}`).textContent).to.match(/^(\s*[\d.,]+\s){2,}\s*$/);
   });
 
   it('go under a saved picture when asked for, at any scale', async () => {
@@ -142,6 +136,16 @@ describe('cards', () => {
     ).to.equal(0);
     const isOfRamp = (...rgba) => Math.max(...rgba.slice(0, 3)) - Math.min(...rgba.slice(0, 3)) > 60;
     expect(shareOf({ data: data.subarray(plain.data.length) }, isOfRamp)).to.be.above(0.03);
+  });
+
+  it('show a menu’s chosen option in a saved picture', async () => {
+    const root = mount('<div></div>').attachShadow({ mode: 'open' });
+    root.innerHTML = `<div class="figure"><div class="card"><details open>
+      <select><option>first</option><option>second</option></select></details></div></div>`;
+    root.querySelector('select').value = 'second';
+    expect((await pictureOfCards(root, 200)).src)
+      .to.contain('second')
+      .and.not.contain('first');
   });
 });
 
@@ -171,8 +175,8 @@ describe('linked figures', () => {
 
   it('share the settings of link both ways, and no others', async () => {
     const [a, b] = await pair(
-      'preset="cube" pixel-error="5"',
-      'preset="cube" show="wireframe" link="camera pixel-error show"',
+      'preset="cube" pixel-error="5" hidden',
+      'preset="cube" hidden show="wireframe" link="camera pixel-error show"',
     );
     expect([b.pixelError, a.show]).to.deep.equal([5, 'wireframe']);
     Object.assign(b, { pixelError: 7, colorBy: 'depth' });

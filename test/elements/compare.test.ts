@@ -1,3 +1,4 @@
+import axe from 'axe-core';
 import { expect } from 'chai';
 import '../../src/elements/index.js';
 import {
@@ -100,9 +101,47 @@ const BOTH_SETS = {
   },
 };
 
+/** Between them these have every kind of card and control that a comparison shows, for axe to look at. */
+const CARDS_OF_THEIR_OWN = ['form factors', 'a refined mesh', 'a traced picture'];
+
+/** Clicks in the panes. They share their kind's figure, since a check takes seconds. */
+const CLICKS = {
+  /** The pixel that is clicked is inspected, in any pane. */
+  async 'a traced picture'(figure) {
+    for (const index of [0, 2]) {
+      const picked = nextEvent(figure, 'cg-pick');
+      await click(figure, inPane(figure, index, [index * 20, 0]));
+      const [column, row] = (await picked).pixel;
+      // A picture of 280 × 210 pixels is 194.7 across on screen.
+      expect(column).to.be.closeTo(140 + (index * 20 * 280) / 194.7, 2);
+      expect(row).to.be.closeTo(105, 2);
+      await figure.whenSettled();
+      expect(inspectedTitle(figure)).to.equal(`Pixel ${column}, ${row}`);
+    }
+  },
+  /** A click shows a patch's row, and another one entry of it. */
+  async 'form factors'(figure) {
+    await Object.assign(figure, { compareCamera: '1 0.85 6 1 0.85 0 30' }).whenSettled();
+    const picks = recordEvents(figure, 'cg-pick');
+    for (const [count, place] of [inPane(figure, 0, [2, -4]), inPane(figure, 2, [-62, -8])].entries()) {
+      await click(figure, place);
+      await until(() => picks.length > count);
+      await figure.whenSettled();
+    }
+    // The back wall's 25 patches follow the floor's 36 and the ceiling's 16, and the red wall's follow those.
+    const [{ patch }, { receiver }] = picks;
+    expect(patch).to.equal(52 + 12);
+    expect(receiver).to.be.within(77, 101);
+    expectClose(bothSets(figure)[`form factor to ${receiver}`][0], [
+      (await numbersIn('form-factors.txt'))[patch][receiver],
+    ]);
+    figure.compareCamera = '';
+  },
+};
+
 async function clickFinding(figure) {
   await click(part(figure, '[part="finding"]'));
-  await until(() => inspectedTitle(figure));
+  await until(() => figure.finding);
   await figure.whenSettled();
 }
 
@@ -120,9 +159,12 @@ describe('a comparison', () => {
       const atFault = shareOf(apart, FAULT_COLORS[kind]);
       expect(atFault).to.be.above(0.002);
 
+      await CLICKS[kind]?.(figure);
       await clickFinding(figure);
       expect(figure.finding).to.equal(1);
       await BOTH_SETS[kind](bothSets(figure), figure.verdict.findings[0].where, figure);
+      if (CARDS_OF_THEIR_OWN.includes(kind))
+        expect((await axe.run(figure)).violations.map(({ id }) => id)).to.eql([]);
 
       dropFiles(figure, [await fileOf(fixed(name))]);
       await figure.whenSettled();
@@ -169,40 +211,6 @@ describe('a comparison', () => {
     expect(codesOf(figure)).to.eql(['long-way']);
   });
 
-  it('inspects the pixel that is clicked, in any pane', async () => {
-    const figure = await mountKind('a traced picture');
-    for (const index of [0, 2]) {
-      const picked = nextEvent(figure, 'cg-pick');
-      await click(figure, inPane(figure, index, [index * 20, 0]));
-      const [column, row] = (await picked).pixel;
-      // A picture of 280 × 210 pixels is 194.7 across on screen.
-      expect(column).to.be.closeTo(140 + (index * 20 * 280) / 194.7, 2);
-      expect(row).to.be.closeTo(105, 2);
-      await figure.whenSettled();
-      expect(inspectedTitle(figure)).to.equal(`Pixel ${column}, ${row}`);
-    }
-  });
-
-  it('shows the row of the patch that is clicked, and then one entry of it', async () => {
-    const figure = await mountKind(
-      'form factors',
-      `compare="${MINE}/form-factors.txt" camera="1 0.85 6 1 0.85 0 30"`,
-    );
-    const picks = recordEvents(figure, 'cg-pick');
-    for (const [count, place] of [inPane(figure, 0, [2, -4]), inPane(figure, 2, [-62, -8])].entries()) {
-      await click(figure, place);
-      await until(() => picks.length > count);
-      await figure.whenSettled();
-    }
-    // The back wall's 25 patches follow the floor's 36 and the ceiling's 16, and the red wall's follow those.
-    const [{ patch }, { receiver }] = picks;
-    expect(patch).to.equal(52 + 12);
-    expect(receiver).to.be.within(77, 101);
-    expectClose(bothSets(figure)[`form factor to ${receiver}`][0], [
-      (await numbersIn('form-factors.txt'))[patch][receiver],
-    ]);
-  });
-
   it('keeps its verdict as the panes turn, and checks again when it is told of another camera', async () => {
     const figure = await mountKind('a refined mesh');
     const { verdict, camera } = figure;
@@ -221,6 +229,12 @@ describe('a comparison', () => {
     // What faced away from the first camera faces this one.
     expect(figure.verdict).to.not.equal(verdict);
     expect(codesOf(figure)).to.not.include('reversed-orientation');
+
+    // The same size in other words changes nothing but the text in its box, which a saved picture must show.
+    const saved = async () => pixelsOf(await figure.toBlob({ width: 300, cards: true }));
+    const before = await saved();
+    figure.compareSize = '400 x 400';
+    expect(difference(await saved(), before)).to.be.above(0);
   });
 
   it('refuses a bad file by its name and line, and keeps what it showed', async () => {
@@ -242,7 +256,7 @@ describe('a comparison', () => {
   });
 
   it('ends with its model, but not with one that fails to load, nor when both are set together', async () => {
-    const figure = await mountKind('a sphere tree', `compare="${MINE}/tree.txt" finding="1"`);
+    const figure = await mountKind('a sphere tree', `compare="${MINE}/tree.txt" finding="1"`, 'hidden');
     await rejection(figure.load(new File(['ply\nnonsense'], 'broken.ply')));
     expect(codesOf(figure)).to.eql(['centers-only']);
 
@@ -278,7 +292,9 @@ describe('a comparison', () => {
     const tree =
       '<script type="text/plain" data-name="tree.txt">-1 0 0 0 2\n0 0 0 0 1\n0 1 0 0 1\n0 0 1 0 1</script>';
     const mesh = '<script type="text/plain" data-name="a.obj">v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3</script>';
-    const figure = await mountSettled(`<qsplat-viewer compare="tree.txt">${tree}${mesh}</qsplat-viewer>`);
+    const figure = await mountSettled(
+      `<qsplat-viewer compare="tree.txt" sampling="vertices" hidden>${tree}${mesh}</qsplat-viewer>`,
+    );
     expect(figure.verdict.ok).to.be.true;
     const loads = recordEvents(figure, 'cg-load');
     figure.compare = '';
@@ -298,10 +314,12 @@ describe('a comparison', () => {
       null,
       null,
     ]);
+    await Object.assign(figure, { controls: 'compare' }).updateComplete;
+    expect([!!tool(figure, 'compare'), part(figure, '[data-setting="compare"]')]).to.eql([true, null]);
   });
 
   it('stops a playing morph, and checks again at another t', async () => {
-    const figure = await mountKind('a morph', `compare="${MINE}/morph-fixed.obj" loop`);
+    const figure = await mountKind('a morph', `compare="${MINE}/morph-fixed.obj" loop`, '');
     figure.t = 0.3;
     await figure.whenSettled();
     expect(figure.verdict.ok).to.be.false;

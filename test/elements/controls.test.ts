@@ -19,7 +19,7 @@ async function withPanel(attributes) {
 }
 
 describe('the settings panel', () => {
-  it('clears a refused box when its slider moves', async () => {
+  it('clears a refused box when its slider moves, but leaves half-typed text alone while the figure changes', async () => {
     const figure = await withPanel('');
     await typeInto(figure, 't, typed', 'abc\n');
     const box = part(figure, '[aria-label="t, typed"]');
@@ -27,10 +27,7 @@ describe('the settings panel', () => {
     await use(figure, '[data-setting="t"] [type="range"]');
     await press('End');
     expect([box.validity.valid, box.value]).to.deep.equal([true, '1']);
-  });
 
-  it('leaves half-typed text alone while the figure changes, and then shows the value that was taken', async () => {
-    const figure = await withPanel('');
     await typeInto(figure, 't, typed', '.500');
     await Object.assign(figure, { layout: 'single' }).whenSettled();
     expect(focused(figure).value).to.equal('.500');

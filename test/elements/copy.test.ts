@@ -38,12 +38,12 @@ function actionsOn(figure, any) {
     change,
     named('step', () => figure.step()),
     named('pause', () => figure.pause()),
-    named('drag', () => drag(figure, [160, 110], [160 + any([-40, 30]), 125])),
+    named('drag', () => drag(figure, [100, 70], [100 + any([-40, 30]), 85])),
     named('zoom', () => (figure.focus(), press(any(['+', '-'])))),
     named('reshape', () => (figure.style.aspectRatio = any(['1', '5 / 4']))),
     ...(['pose', 'animation'].includes(figure.mode)
       ? []
-      : [named('drop', () => dropFiles(figure, [new File([file.bytes], file.name)], [40, 120]))]),
+      : [named('drop', () => dropFiles(figure, [new File([file.bytes], file.name)], [25, 75]))]),
   ];
 }
 
@@ -53,7 +53,9 @@ for (const [kind, [tag, attributes]] of KINDS.entries()) {
       const random = seededRandom(100 * kind + seed);
       const any = (items) => items[Math.floor(random() * items.length)];
       // With an id of its own, its copy does not take its place on the page, and with that its kept edits.
-      const figure = await mountSettled(sampleTag(tag, { ...attributes, id: crypto.randomUUID() }));
+      const figure = await mountSettled(
+        sampleTag(tag, { ...attributes, id: crypto.randomUUID(), style: 'width: 200px' }),
+      );
       const done = [];
       for (let count = 0; count < ACTIONS_PER_RUN; count++) {
         done.push(await any(actionsOn(figure, any))());

@@ -5,6 +5,7 @@ import {
   difference,
   mount,
   mountSettled,
+  nextEvent,
   part,
   pixelsOf,
   recordEvents,
@@ -23,13 +24,16 @@ const child = (name, text, more = '') =>
 /** With one leaf a vertex, the count of points tells which file is shown. */
 const viewer = (attributes = 'preset="eight-points"', children = '') =>
   `<qsplat-viewer ${attributes} sampling="vertices">${children}</qsplat-viewer>`;
+/** For tests that never look at the picture, whose WebGL context is most of a figure's cost. */
+const undrawn = (attributes = 'preset="eight-points"', children = '') =>
+  viewer(`${attributes} hidden`, children);
 
 describe('sources', () => {
   it('reads a URL with a query string, and a data URL', async () => {
-    expect((await mountSettled(viewer(`src="${CUBE_URL}?v=2.ply#top"`))).stats.points).to.equal(8);
-    expect((await mountSettled(viewer(`src="data:,${encodeURIComponent(TRIANGLE)}"`))).stats.points).to.equal(
-      3,
-    );
+    expect((await mountSettled(undrawn(`src="${CUBE_URL}?v=2.ply#top"`))).stats.points).to.equal(8);
+    expect(
+      (await mountSettled(undrawn(`src="data:,${encodeURIComponent(TRIANGLE)}"`))).stats.points,
+    ).to.equal(3);
   });
 
   it('takes the first child that no attribute claims, indented or in base64', async () => {
@@ -38,18 +42,18 @@ describe('sources', () => {
       child('p.svg', '<svg xmlns="http://www.w3.org/2000/svg"/>') +
       child('a.obj', indented) +
       child('b.obj', SPHERE_OBJ);
-    expect((await mountSettled(viewer('poster="p.svg"', children))).stats.points).to.equal(3);
+    expect((await mountSettled(undrawn('poster="p.svg"', children))).stats.points).to.equal(3);
     const encoded = child(
       'a.obj',
       `\n${btoa(TRIANGLE).replace(/.{8}/g, '$&\n  ')}`,
       'data-encoding="base64"',
     );
-    expect((await mountSettled(viewer('', encoded))).stats.points).to.equal(3);
+    expect((await mountSettled(undrawn('', encoded))).stats.points).to.equal(3);
   });
 
   it('prefers a child to the URL of the same name, and follows its changes', async () => {
     const figure = await mountSettled(
-      viewer(
+      undrawn(
         `src="${CUBE_URL}"`,
         child(CUBE_URL.replace('/test', '/x/../test'), 'OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2'),
       ),
@@ -62,14 +66,14 @@ describe('sources', () => {
 
   it('names a child that is not the base64 that it claims to be', async () => {
     const error = await rejection(
-      mount(viewer('', child('a.ply', '%%%', 'data-encoding="base64"'))).whenSettled(),
+      mount(undrawn('', child('a.ply', '%%%', 'data-encoding="base64"'))).whenSettled(),
     );
     expect(error.code).to.equal('format');
     expect(error.message).to.match(/a\.ply.*base64/);
   });
 
   it('shows whichever of src, preset and files was given last', async () => {
-    const figure = await mountSettled(viewer(`src="${CUBE_URL}"`));
+    const figure = await mountSettled(undrawn(`src="${CUBE_URL}"`));
     const loads = recordEvents(figure, 'cg-load');
     figure.preset = 'eight-points';
     await figure.whenSettled();
@@ -98,7 +102,7 @@ describe('sources', () => {
 
 describe('settings', () => {
   it('takes properties that were set before the element was upgraded', async () => {
-    const template = Object.assign(document.createElement('template'), { innerHTML: viewer() });
+    const template = Object.assign(document.createElement('template'), { innerHTML: undrawn() });
     const figure = Object.assign(template.content.firstChild, { pixelSize: 12 });
     mount('<div></div>').append(figure);
     await figure.whenSettled();
@@ -121,7 +125,7 @@ describe('settings', () => {
   ]) {
     it(`refuses ${attribute}="${value}"`, async () => {
       const error = await rejection(
-        mount(viewer(`preset="eight-points" ${attribute}="${value}"`)).whenSettled(),
+        mount(undrawn(`preset="eight-points" ${attribute}="${value}"`)).whenSettled(),
       );
       expect(error.code).to.equal('attribute');
       expect(error.message).to.contain(`${attribute}="${value}"`).and.contain('It accepts');
@@ -144,17 +148,15 @@ describe('settings', () => {
   });
 
   it('draws on the background given, and turns dark where the text is light', async () => {
-    const corner = async (html) => [
-      ...(await pixelsOf(await mount(html).toBlob({ width: 40 }))).data.subarray(0, 4),
-    ];
-    expect(await corner(viewer('preset="eight-points" background="#102030"'))).to.deep.equal([
-      16, 32, 48, 255,
-    ]);
-    expect(await corner(viewer('preset="eight-points" background="transparent"'))).to.deep.equal([
-      0, 0, 0, 0,
-    ]);
-    expect((await corner(viewer('preset="eight-points" style="color: #eee"')))[0]).to.be.below(60);
-    expect((await corner(viewer('preset="eight-points" style="color: #222"')))[0]).to.be.above(230);
+    const figure = mount(viewer());
+    const cornerWith = async (background, color) => {
+      Object.assign(figure, { background }).style.color = color;
+      return [...(await pixelsOf(await figure.toBlob({ width: 40 }))).data.subarray(0, 4)];
+    };
+    expect(await cornerWith('#102030', '')).to.deep.equal([16, 32, 48, 255]);
+    expect(await cornerWith('transparent', '')).to.deep.equal([0, 0, 0, 0]);
+    expect((await cornerWith('', '#eee'))[0]).to.be.below(60);
+    expect((await cornerWith('', '#222'))[0]).to.be.above(230);
   });
 });
 
@@ -184,8 +186,8 @@ describe('cameras', () => {
 
   it('survives figures that name each other, and the removal of the one named', async () => {
     const first = mount(
-      viewer('preset="eight-points" id="a" camera-from="b"') +
-        viewer('preset="eight-points" id="b" camera-from="a"'),
+      undrawn('preset="eight-points" id="a" camera-from="b"') +
+        undrawn('preset="eight-points" id="b" camera-from="a"'),
     );
     const second = first.nextElementSibling;
     await Promise.all([first.whenSettled(), second.whenSettled()]);
@@ -231,12 +233,26 @@ describe('copying', () => {
   });
 
   it('keeps inline text from ending its script element', async () => {
-    const figure = mount(viewer('', child('a.obj', '')));
+    const figure = mount(undrawn('', child('a.obj', '')));
     figure.firstChild.textContent = `# </${'script'}><b>\n${TRIANGLE}`;
     await figure.whenSettled();
     const copy = await mountSettled(await figure.toHTML());
     expect(copy.children).to.have.length(1);
     expect(copy.stats.points).to.equal(3);
+  });
+
+  it('says so if a file that the user opened can no longer be read', async () => {
+    const figure = mount(undrawn());
+    await figure.load(new File([TRIANGLE], 'mine.obj'));
+    tool(figure, 'save').click();
+    await figure.updateComplete;
+    const { readAsDataURL } = FileReader.prototype;
+    FileReader.prototype.readAsDataURL = function () {
+      FileReader.prototype.readAsDataURL = readAsDataURL;
+      this.dispatchEvent(new ProgressEvent('error'));
+    };
+    part(figure, '[data-format="html"]').click();
+    expect((await nextEvent(figure, 'cg-error')).message).to.contain('mine.obj has changed');
   });
 
   it('shows the tag where there is no clipboard', async () => {

@@ -17,7 +17,7 @@ async function pinned(figure) {
 
 describe('project() and currentCamera', () => {
   it('follow the pinhole formula, in the file’s coordinates', async () => {
-    const figure = await mountSettled('<vdr-mesh preset="cube" camera="500 0 50 500 0 0 90"></vdr-mesh>');
+    const figure = mount('<vdr-mesh camera="500 0 50 500 0 0 90"></vdr-mesh>');
     await figure.load(farCube());
     const { x, y } = figure.project([510, 5, 10]);
     expect([x, y].map(Math.round)).to.deep.equal([160 + 30, 120 - 15]);
@@ -53,7 +53,7 @@ describe('<cg-label>', () => {
   }
 
   it('shows on a room’s lamp, which is seen at a slant, and not behind its tall block', async () => {
-    const figure = mount(`<radiosity-room quality="textbook" stop-after="1">
+    const figure = mount(`<radiosity-room quality="textbook" hemicube="8" subdivisions="0" stop-after="1">
       <cg-label at="0 1.98 0">lamp</cg-label><cg-label at="-0.3 0.3 -0.95">wall</cg-label></radiosity-room>`);
     expect(await pinned(figure)).to.deep.equal(['lamp']);
   });
@@ -103,7 +103,7 @@ describe('<cg-label>', () => {
   });
 
   it('says what is wrong with its place', async () => {
-    const figure = mount('<vdr-mesh preset="cube"><cg-label at="0,5 1 2">top</cg-label></vdr-mesh>');
+    const figure = mount('<vdr-mesh preset="cube" hidden><cg-label at="0,5 1 2">top</cg-label></vdr-mesh>');
     expect((await rejection(figure.whenSettled())).message).to.include('The label "top" needs at="x y z"');
     Object.assign(figure.firstElementChild, { at: null, lat: 46, lon: 8 });
     expect((await rejection(figure.whenSettled())).message).to.include('Only a terrain');

@@ -19,6 +19,7 @@ import { click, dropFiles, press } from '../support/input.js';
 const FRONT = '0 0 9 0 0 0 30';
 const SIDE = '9 0 0 0 0 0 30';
 
+/** A figure that is `hidden` makes no WebGL context, which is most of its cost. */
 async function lesson(attributes, tags) {
   const root = mount(`<div><vdr-mesh id="f" ${attributes}>${INLINE_CUBE}</vdr-mesh>${tags}</div>`);
   const figure = root.firstElementChild;
@@ -29,7 +30,7 @@ async function lesson(attributes, tags) {
 describe('<cg-step>', () => {
   it('gives the figure its own attributes plus the step’s, in every order of visits', async () => {
     const { figure, steps } = await lesson(
-      `pixel-error="2" camera="${FRONT}"`,
+      `pixel-error="2" camera="${FRONT}" hidden`,
       `<cg-step for="f" pixel-error="8" paused>a</cg-step>
        <cg-step for="f" show="wireframe" camera="${SIDE}">b</cg-step>
        <cg-step for="f" preset="knot">c</cg-step>`,
@@ -54,7 +55,7 @@ describe('<cg-step>', () => {
 
   it('takes a setting that came as a property for the figure’s own', async () => {
     const root = mount(
-      '<div><vdr-mesh id="f" preset="cube"></vdr-mesh><cg-step for="f" pixel-error="8"></cg-step><cg-step for="f"></cg-step></div>',
+      '<div><vdr-mesh id="f" preset="cube" hidden></vdr-mesh><cg-step for="f" pixel-error="8"></cg-step><cg-step for="f"></cg-step></div>',
     );
     const [figure, first, second] = root.children;
     await Object.assign(figure, { pixelError: 3 }).whenSettled();
@@ -83,7 +84,7 @@ describe('<cg-step>', () => {
     expect(shareOf(await screenOf(figure))).to.be.above(0.1);
   });
 
-  it('eases the camera round the model, settles at the end, and makes that the view to reset to', async () => {
+  it('eases the camera round the model, makes its end the view to reset to, and jumps under reduced motion', async () => {
     const { figure, steps } = await lesson(
       `camera="${FRONT}"`,
       `<cg-step for="f" camera="${SIDE}"></cg-step>`,
@@ -100,14 +101,8 @@ describe('<cg-step>', () => {
     expect(figure.camera).not.to.equal(SIDE);
     tool(figure, 'reset').click();
     expect(figure.currentCamera).to.equal(SIDE);
-  });
 
-  it('jumps under reduced motion', async () => {
-    const { figure, steps } = await lesson(
-      `camera="${FRONT}"`,
-      `<cg-step for="f" camera="${SIDE}"></cg-step>`,
-    );
-    await until(() => figure.visibility.inView);
+    figure.camera = FRONT;
     const { matchMedia } = window;
     window.matchMedia = (query) => ({ matches: query.includes('reduce') });
     steps[0].activate();
@@ -142,7 +137,7 @@ describe('<cg-step>', () => {
 
   it('takes effect when scrolled to, down and up, and a clicked step holds until another is reached', async () => {
     const step = (error) => `<cg-step for="f" pixel-error="${error}" style="margin: 90vh 0">text</cg-step>`;
-    const { figure, steps } = await lesson('', [2, 3, 4].map(step).join(''));
+    const { figure, steps } = await lesson('hidden', [2, 3, 4].map(step).join(''));
     expect(figure.pixelError).to.equal(1);
     for (const [index, block] of [
       [0, 'center'],
@@ -163,7 +158,7 @@ describe('<cg-step>', () => {
     const step = root.firstElementChild;
     expect((await nextEvent(step, 'cg-error')).message).to.include('for="late"> names no figure');
     step.activate();
-    root.insertAdjacentHTML('beforeend', '<vdr-mesh id="late" preset="cube"></vdr-mesh>');
+    root.insertAdjacentHTML('beforeend', '<vdr-mesh id="late" preset="cube" hidden></vdr-mesh>');
     expect((await nextEvent(step, 'cg-error')).message).to.include('has no setting "pixel-eror"');
     expect(root.lastElementChild.pixelError).to.equal(6);
   });
@@ -205,7 +200,7 @@ describe('<cg-value>', () => {
   });
 
   it('says what it accepts', async () => {
-    const { root } = await lesson('', '<cg-value for="f" name="triangles"></cg-value>');
+    const { root } = await lesson('hidden', '<cg-value for="f" name="triangles"></cg-value>');
     expect(root.lastElementChild.shadowRoot.textContent).to.include(
       'a setting of <vdr-mesh>, stats.FIELD or pick.FIELD',
     );

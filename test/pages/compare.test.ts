@@ -4,12 +4,14 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { root } from '../../scripts/shell.mjs';
 import { inReport, pack, packedPath, write } from '../support/pack.js';
+import { imagesInPdf } from '../support/pdf.js';
 import { settle, startPages } from '../support/site.js';
 
 const { site, visit, open } = await startPages();
 const codesIn = (page) =>
   page.$eval('morph-editor', ({ verdict }) => verdict?.findings.map(({ code }) => code));
-const comparing = (file) => `<morph-editor preset="screw" readonly compare="${file}"></morph-editor>`;
+const comparing = (file, more = '') =>
+  `<morph-editor preset="screw" readonly compare="${file}" ${more}></morph-editor>`;
 
 describe('comparing, in the built files', () => {
   it('"Why is mine wrong?" names each of its six mistakes, and passes each mended file', async () => {
@@ -52,13 +54,26 @@ describe('comparing, in the built files', () => {
     expect(fetched()).toHaveLength(2);
   });
 
-  it('works from disk in a packed page', async () => {
-    write('page.html', comparing('poses.txt'));
+  it('works from disk in a packed page, and prints its panes with all of its findings', async () => {
+    write('page.html', comparing('poses.txt', 'style="width: 500px; height: 240px"'));
     cpSync(join(root, 'demo/data/mine/poses.txt'), inReport('poses.txt'));
     pack();
     const page = await visit(pathToFileURL(packedPath()).href);
     await settle(page);
     expect(await codesIn(page)).toEqual(['long-way']);
+
+    const measure = () =>
+      page.$eval('morph-editor', (figure) => {
+        const boxOf = (selector) => figure.shadowRoot.querySelector(selector).getBoundingClientRect();
+        const limit = Math.min(figure.getBoundingClientRect().bottom, boxOf('.comparison').bottom);
+        const { width, height } = figure.shadowRoot.querySelector('.picture canvas');
+        return { isCutOff: boxOf('[part~="verdict"]').bottom > limit, canvas: { width, height } };
+      });
+    const { isCutOff, canvas } = await measure();
+    expect(isCutOff).toBe(true);
+    expect(imagesInPdf(await page.pdf({ timeout: 0 }))).toContainEqual(expect.objectContaining(canvas));
+    await page.emulateMediaType('print');
+    expect((await measure()).isCutOff).toBe(false);
   });
 
   it('names the second script if that is not beside the first', async () => {

@@ -10,7 +10,12 @@ const ROOM = `src="${MINE}/room.obj" quality="textbook" patches="faces" hemicube
 export const KINDS = {
   'form factors': ['radiosity-room', ROOM, 'form-factors.txt', 'side-without-z'],
   radiosities: ['radiosity-room', ROOM, 'radiosity.txt', 'side-without-z'],
-  'a sphere tree': ['qsplat-viewer', `src="${MINE}/ring.obj"`, 'tree.txt', 'centers-only'],
+  'a sphere tree': [
+    'qsplat-viewer',
+    `src="${MINE}/ring.obj" sampling="vertices"`,
+    'tree.txt',
+    'centers-only',
+  ],
   'a refined mesh': [
     'vdr-mesh',
     `src="${MINE}/stone.mmf" camera="0 0 5 0 0 0 28" compare-size="400x400"`,
