@@ -9,14 +9,6 @@ const FLAGS =
     ' ',
   );
 
-/** Most bytes of a kernel are below 80 and take one character here, which gzips a sixth smaller than numbers do. */
-function bytesModule(bytes) {
-  const charactersOf = (byte) => [...(byte < 80 ? [] : [120 + Math.floor(byte / 80)]), 40 + (byte % 80)];
-  const text = JSON.stringify(String.fromCharCode(...[...bytes].flatMap(charactersOf)));
-  const byteOf = 'c => c.charCodeAt(c.length - 1) - 40 + (c[1] ? 80 * (c.charCodeAt(0) - 120) : 0)';
-  return `export default /* @__PURE__ */ (() => Uint8Array.from(${text}.match(/[y-{]?./g), ${byteOf}))();\n`;
-}
-
 async function compile(name) {
   const { main } = await import('assemblyscript/asc');
   let wasm;
@@ -27,7 +19,7 @@ async function compile(name) {
     },
   );
   if (error) throw new Error(`${name}.as.ts does not compile.\n${stderr}`);
-  writeGenerated(`kernels/${name}.js`, bytesModule(wasm));
+  writeGenerated(`kernels/${name}.js`, `export default /* @__PURE__ */ new Uint8Array([${wasm}]);\n`);
 }
 
 export async function buildKernels() {
