@@ -21,9 +21,9 @@ const visitWithoutWebgl = await startBrowser('--disable-webgl');
 const elsewhere = await startSite();
 const tags = Object.keys(samples);
 
-/** Each element twice, so that both its algorithm's worker and its reader's must start. */
-const figures = tags.map((tag) => sampleTag(tag) + inlineSampleTag(tag)).join('');
-const count = 2 * tags.length;
+/** Each element with a file, so that both its reader's worker and its algorithm's must start. */
+const figures = tags.map((tag) => inlineSampleTag(tag)).join('');
+const count = tags.length;
 
 describe('the classic bundle works', () => {
   it('from another origin', async () => {

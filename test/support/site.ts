@@ -145,13 +145,16 @@ export const settle = (page) =>
 export const screens = (page) => page.$$eval(FIGURES, (figures) => figures.map(window.probe.screen));
 
 /** Waits, without touching them, until all the figures show a picture. */
-export const allPainted = (page) =>
+const allPainted = (page) =>
   page.waitForFunction(
-    (selector) =>
-      window.probe.errors.length > 0 ||
-      [...document.querySelectorAll(selector)].every(
-        (figure) => figure.shadowRoot && window.probe.screen(figure).colors > 3,
-      ),
+    (selector) => {
+      const { probe } = window;
+      const isBlank = (figure) => !figure.shadowRoot || probe.screen(figure).colors <= 3;
+      // Reading every canvas at every poll would take time from the figures that are still at work.
+      if (!(probe.blank?.isConnected && isBlank(probe.blank)))
+        probe.blank = [...document.querySelectorAll(selector)].find(isBlank);
+      return probe.errors.length > 0 || !probe.blank;
+    },
     { polling: 200 },
     FIGURES,
   );
