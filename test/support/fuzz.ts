@@ -68,8 +68,8 @@ export function damage(bytes, seed) {
  */
 export async function fuzz(sample, read, check, { share = 1 } = {}) {
   await check?.(await read(sample));
+  let before = process.memoryUsage().arrayBuffers;
   for (let seed = 0; seed < share * fuzzRounds; seed++) {
-    const before = process.memoryUsage().arrayBuffers;
     try {
       const result = await read(damage(sample, seed));
       await check?.(result);
@@ -78,6 +78,8 @@ export async function fuzz(sample, read, check, { share = 1 } = {}) {
         throw new Error(`Seed ${seed}: ${thrown.message}`, { cause: thrown });
       }
     }
-    expect(process.memoryUsage().arrayBuffers - before, `seed ${seed}`).toBeLessThan(ALLOCATION_BYTES);
+    const after = process.memoryUsage().arrayBuffers;
+    expect(after - before, `seed ${seed}`).toBeLessThan(ALLOCATION_BYTES);
+    before = after;
   }
 }
