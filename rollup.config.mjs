@@ -3,7 +3,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
-import esbuild from 'rollup-plugin-esbuild';
+import esbuild, { minify } from 'rollup-plugin-esbuild';
 import { algorithms } from './scripts/algorithms.mjs';
 import { tags } from './scripts/elements.mjs';
 import { TERSER_OPTIONS } from './scripts/terser-options.mjs';
@@ -62,6 +62,12 @@ const plugins = (...conditions) => [
   esbuild({ target: 'es2022', sourceMap: false }),
 ];
 
+/** As for the workers: Terser after esbuild gives a smaller script than either does alone. */
+const minifiers = () => [
+  minify({ target: 'es2022', sourceMap: false, legalComments: 'none' }),
+  terser(TERSER_OPTIONS),
+];
+
 const shared = {
   // Libraries import Node's modules for features that we never use, and those are shaken out.
   external: /^node:/,
@@ -80,7 +86,7 @@ export default [
       index: 'src/elements/index.ts',
       ...Object.fromEntries(tags.map((tag) => [tag, `src/elements/${tag}/index.ts`])),
     },
-    plugins: [universalLit(), ...plugins(), terser(TERSER_OPTIONS), listedInputs],
+    plugins: [universalLit(), ...plugins(), ...minifiers(), listedInputs],
     output: { dir: 'dist', format: 'es', chunkFileNames: 'chunks/[name]-[hash].js' },
   },
   {
@@ -97,7 +103,7 @@ export default [
   {
     ...shared,
     input: 'src/elements/index.ts',
-    plugins: [combinedWorkers, ...plugins('cgfigs-classic'), terser(TERSER_OPTIONS)],
+    plugins: [combinedWorkers, ...plugins('cgfigs-classic'), ...minifiers()],
     output: { file: 'dist/cgfigs.js', format: 'iife', name: 'cgfigs', inlineDynamicImports: true },
   },
 ];
