@@ -1,4 +1,4 @@
-import { fromBase64 } from '@exodus/bytes/base64.js';
+import { strToU8 } from 'fflate';
 import { extensionOf } from '../../formats/archive/unpack.js';
 import { formatError } from '../../formats/file-errors.js';
 import { decodeImage } from '../../formats/image/decode-image.js';
@@ -26,7 +26,7 @@ async function readTexture(
 ): Promise<Texture> {
   let bytes: Uint8Array;
   try {
-    bytes = fromBase64(image);
+    bytes = strToU8(atob(image), true);
   } catch {
     throw formatError(name, 'it is not valid base64. Save the room again.');
   }

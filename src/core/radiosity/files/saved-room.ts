@@ -1,5 +1,5 @@
 // The JSON that holds a scene and its light at some moment. docs/radiosity-room.md describes it.
-import { toBase64 } from '@exodus/bytes/base64.js';
+import { strFromU8 } from 'fflate';
 import { FigureError } from '../../errors.js';
 import { encodeTexture } from '../../formats/image/encode-image.js';
 import type { UpAxis } from '../../geometry/framing.js';
@@ -57,7 +57,7 @@ const listsOf = (polygons: Polygons): number[][] =>
   Array.from(polygons.ends, (_, index) => [...cornersOf(polygons, index)]);
 
 const describeTexture = (texture: Texture): object => ({
-  image: toBase64(encodeTexture(texture).bytes),
+  image: btoa(strFromU8(encodeTexture(texture).bytes, true)),
   wrap: texture.wrap,
   nearest: texture.nearest,
 });
