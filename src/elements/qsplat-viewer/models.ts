@@ -13,7 +13,7 @@ import type { Progress } from '../../core/work.js';
 import type { LoadDetail } from '../figure/events.js';
 import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
 import type { Stage, StageContext, StageSpec, TaskContext } from '../figure/stages/stage.js';
-import type { QsFile } from './input/qs-file.js';
+import type { OpenQs, QsFile } from './input/qs-file.js';
 
 /** A build that is over sooner than this gets no rough picture, which would only flicker. */
 const ROUGH_AFTER_MS = 80;
@@ -109,9 +109,11 @@ export class Models {
     const start = performance.now();
     const preview = (qs: QsFile): Promise<void> =>
       this.#showPreview((lifetime) => this.#open(qs, lifetime, context.signal), context.signal);
+    const openQs: OpenQs = (...file) =>
+      this.#workers.first.run({ signal: context.signal }, 'openQs', ...file);
     const { readInput } = await import('./input/read-input.js');
     context.signal.throwIfAborted();
-    const file = await readInput(choice, this.#host.source, { ...context, preview });
+    const file = await readInput(choice, this.#host.source, { ...context, openQs, preview });
     const about = { name: file.name, warnings: file.warnings, readMs: performance.now() - start };
     if ('qs' in file) return { ...about, qs: file.qs };
     const counts = { vertices: vertexCount(file.mesh), triangles: triangleCount(file.mesh) };

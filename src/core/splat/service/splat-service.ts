@@ -9,7 +9,7 @@ import { treeWithHelpers, type Helpers } from '../build/shared-build.js';
 import { buildSubtree, type Subtree } from '../build/subtree.js';
 import { eightPoints, eightPointsMesh } from '../explain/eight-points.js';
 import { asHierarchy, treeOver, type HierarchyOptions } from '../hierarchy.js';
-import type { OpenedQs } from '../stream/open-qs.js';
+import { openQs, type OpenedQs } from '../stream/open-qs.js';
 import { StreamedModel } from '../stream/streamed-model.js';
 import { surfelsOf, type Surfels } from '../surfels.js';
 import { evenSample } from '../traits/even-sample.js';
@@ -65,6 +65,8 @@ export class SplatService {
       ? new SplatSource(yield* knotMesh())
       : new SplatSource(eightPointsMesh(), eightPoints());
   }
+
+  readonly openQs = openQs;
 
   streamed(file: OpenedQs, read: ReadRange, head: Uint8Array): StreamedModel {
     return new StreamedModel(file, read, head);

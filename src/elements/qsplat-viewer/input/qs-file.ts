@@ -1,7 +1,7 @@
 import { FigureError } from '../../../core/errors.js';
 import type { ReadRange } from '../../../core/formats/qs/qs-index.js';
 import { progressOf } from '../../../core/slices.js';
-import { HEAD_BYTES, openQs, type OpenedQs } from '../../../core/splat/stream/open-qs.js';
+import { HEAD_BYTES, type OpenedQs } from '../../../core/splat/stream/open-qs.js';
 import type { TaskContext } from '../../figure/stages/stage.js';
 import type { HttpRanges } from './http-ranges.js';
 
@@ -17,6 +17,9 @@ export interface QsFile {
   whole(context: TaskContext): Promise<Blob>;
 }
 
+/** `openQs`, in the figure's worker. */
+export type OpenQs = (name: string, read: ReadRange, arrived?: number) => Promise<OpenedQs | undefined>;
+
 /** Opening reads the start of the file several times over. */
 const withHead =
   (head: Uint8Array, read: ReadRange): ReadRange =>
@@ -24,7 +27,12 @@ const withHead =
     end <= head.length || head.length < HEAD_BYTES ? head.slice(start, end) : read(start, end);
 
 /** A file on disk or in the browser's store. While it `isArriving`, undefined means that nothing shows yet. */
-export async function qsOfBlob(name: string, blob: Blob, isArriving = false): Promise<QsFile | undefined> {
+export async function qsOfBlob(
+  openQs: OpenQs,
+  name: string,
+  blob: Blob,
+  isArriving = false,
+): Promise<QsFile | undefined> {
   let readBytes = 0;
   async function readSlice(start: number, end: number): Promise<Uint8Array> {
     const buffer = await blob
@@ -45,6 +53,7 @@ export async function qsOfBlob(name: string, blob: Blob, isArriving = false): Pr
 
 /** `lifetime` ends the requests that are under way. */
 export async function qsOfServer(
+  openQs: OpenQs,
   name: string,
   server: HttpRanges,
   head: Uint8Array,

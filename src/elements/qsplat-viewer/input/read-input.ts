@@ -14,7 +14,7 @@ import {
 import type { SourceController } from '../../figure/input-files/source.js';
 import type { StageContext } from '../../figure/stages/stage.js';
 import { HttpRanges } from './http-ranges.js';
-import { qsOfBlob, qsOfServer, type QsFile } from './qs-file.js';
+import { qsOfBlob, qsOfServer, type OpenQs, type QsFile } from './qs-file.js';
 
 /** An arriving file is shown again each time that it has grown by this much, so the total time is linear in its size. */
 const GROWTH = 1.25;
@@ -22,6 +22,7 @@ const GROWTH = 1.25;
 export type FileInput = { name: string; warnings: string[] } & ({ mesh: Mesh } | { qs: QsFile });
 
 export interface Reading extends StageContext {
+  openQs: OpenQs;
   /** Gets a `.qs` as far as it has arrived, from a server that ignores ranges. */
   preview(qs: QsFile): Promise<void>;
 }
@@ -44,7 +45,8 @@ export async function readInput(
   if (arrived) return inputOf(arrived);
   const { result } = await readMeshOrQs(source, reading);
   if ('mesh' in result) return result;
-  return inputOf((await qsOfBlob(result.name, new Blob([result.bytes as Uint8Array<ArrayBuffer>])))!);
+  const unpacked = new Blob([result.bytes as Uint8Array<ArrayBuffer>]);
+  return inputOf((await qsOfBlob(reading.openQs, result.name, unpacked))!);
 }
 
 /**
@@ -54,11 +56,13 @@ export async function readInput(
 async function openInParts(
   location: FileLocation,
   { children }: SourceController,
-  { signal, lifetime }: Reading,
+  { openQs, signal, lifetime }: Reading,
 ): Promise<QsFile | Response | undefined> {
   if ('files' in location) {
     const [file, ...others] = location.files;
-    return others.length === 0 && (await isQs(file)) ? qsOfBlob(file.name ?? 'file', file) : undefined;
+    return others.length === 0 && (await isQs(file))
+      ? qsOfBlob(openQs, file.name ?? 'file', file)
+      : undefined;
   }
   const url = resolveUrl(location.url);
   if (
@@ -76,7 +80,7 @@ async function openInParts(
   const requests = new AbortController();
   const abort = (): void => requests.abort();
   for (const cause of [signal, lifetime]) cause.addEventListener('abort', abort);
-  return qsOfServer(name, server, answer, requests.signal).finally(() =>
+  return qsOfServer(openQs, name, server, answer, requests.signal).finally(() =>
     signal.removeEventListener('abort', abort),
   );
 }
@@ -84,7 +88,7 @@ async function openInParts(
 /** Shows a `.qs` as it arrives, whatever its name. Undefined for any other file. */
 async function followDownload(
   source: OpenedSource,
-  { preview, progress }: Reading,
+  { openQs, preview, progress }: Reading,
 ): Promise<QsFile | undefined> {
   const { name } = source;
   const parts: Blob[] = [];
@@ -96,7 +100,7 @@ async function followDownload(
     const blob = new Blob(parts);
     if (shown === 0 && !(await isQs(blob))) return undefined;
     shown = received;
-    const qs = await qsOfBlob(name, blob, true);
+    const qs = await qsOfBlob(openQs, name, blob, true);
     const promised = qs?.opened.index.fragments.at(-1)?.end ?? 0;
     if (!qs || received >= promised) continue;
     await preview(qs);
@@ -104,5 +108,5 @@ async function followDownload(
   }
   if (shown === 0) return undefined;
   progress(progressOf('fetch', received, received));
-  return qsOfBlob(name, new Blob(parts));
+  return qsOfBlob(openQs, name, new Blob(parts));
 }
