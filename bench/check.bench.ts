@@ -2,8 +2,8 @@
 import { readMesh } from '../src/core/formats/read-mesh.js';
 import { sourceOf } from '../src/core/formats/source.js';
 import { pixelRay } from '../src/core/geometry/camera.js';
-import { frameBox } from '../src/core/geometry/framing.js';
-import { PRIMITIVES, torus } from '../src/core/geometry/primitives.js';
+import { frameBox } from '../src/core/geometry/camera/framing.js';
+import { PRIMITIVES, torus } from '../src/core/geometry/shapes/primitives.js';
 import { dot, normalize } from '../src/core/geometry/vector.js';
 import { writeObj } from '../src/core/formats/mesh/write/mesh-writers.js';
 import { makePreset } from '../src/core/heightfield/generate/presets.js';

@@ -2,7 +2,7 @@ import { isMainThread } from 'node:worker_threads';
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import { serveThread, threadsOf } from '../src/cli/threads.js';
-import { ScratchRay } from '../src/core/geometry/scratch-ray.js';
+import { ScratchRay } from '../src/core/geometry/bvh/scratch-ray.js';
 import { pixelRay } from '../src/core/geometry/camera.js';
 import type { Grid } from '../src/core/geometry/grid.js';
 import { makePreset } from '../src/core/heightfield/generate/presets.js';

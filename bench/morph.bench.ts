@@ -1,7 +1,7 @@
 import createManifold from 'manifold-3d';
 import { triangleCount } from '../src/core/geometry/mesh.js';
-import { PRIMITIVES, sphere, torus } from '../src/core/geometry/primitives.js';
-import { knotMesh } from '../src/core/geometry/knot.js';
+import { PRIMITIVES, sphere, torus } from '../src/core/geometry/shapes/primitives.js';
+import { knotMesh } from '../src/core/geometry/shapes/knot.js';
 import { normalize, rotate, vectorAt } from '../src/core/geometry/vector.js';
 import { matchAllPairs } from '../src/core/morph/all-pairs.js';
 import { matchSolids } from '../src/core/morph/match.js';

@@ -3,7 +3,7 @@ import { MeshBVH } from 'three-mesh-bvh';
 import { sourceAt } from '../src/cli/files.js';
 import { readMesh } from '../src/core/formats/read-mesh.js';
 import { vertexCount } from '../src/core/geometry/mesh.js';
-import { knotMesh } from '../src/core/geometry/knot.js';
+import { knotMesh } from '../src/core/geometry/shapes/knot.js';
 import { exportQs } from '../src/core/splat/export-qs.js';
 import { buildHierarchy } from '../src/core/splat/hierarchy.js';
 import { finish } from '../src/core/work.js';

@@ -4,7 +4,7 @@ import { execFile } from 'node:child_process';
 import { open, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeModelGlb } from '../src/core/formats/mesh/write/model-glb.js';
-import { makeMaterial } from '../src/core/geometry/material.js';
+import { makeMaterial } from '../src/core/geometry/color/material.js';
 import { patchwork } from '../test/support/colored-models.js';
 import { serveRanges } from '../test/support/range-server.js';
 import { siteAt } from '../test/support/survey-site.js';

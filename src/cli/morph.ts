@@ -1,10 +1,10 @@
 import { writeObj, writeOff } from '../core/formats/mesh/write/mesh-writers.js';
 import { readMesh } from '../core/formats/read-mesh.js';
 import { triangleCount } from '../core/geometry/mesh.js';
-import { PRIMITIVES } from '../core/geometry/primitives.js';
+import { PRIMITIVES } from '../core/geometry/shapes/primitives.js';
 import { matchSolids, type Morph } from '../core/morph/match.js';
 import { MAX_MORPH_TRIANGLES, MorphTooLarge } from '../core/morph/matches.js';
-import { isPrimitiveName, PRIMITIVE_NAMES } from '../core/geometry/primitive-names.js';
+import { isPrimitiveName, PRIMITIVE_NAMES } from '../core/geometry/shapes/primitive-names.js';
 import { simplifyPair } from '../core/morph/size.js';
 import { makeSolid, type Solid } from '../core/morph/solid.js';
 import { morphAt } from '../core/morph/tables.js';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { readMesh } from '../core/formats/read-mesh.js';
 import type { Size } from '../core/geometry/camera.js';
-import { frameBox, type UpAxis } from '../core/geometry/framing.js';
+import { frameBox, type UpAxis } from '../core/geometry/camera/framing.js';
 import { buildVertexHierarchy } from '../core/refine/build-hierarchy.js';
 import { measurePaths } from '../core/refine/explain/camera-paths.js';
 import {

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
 import { encode } from 'fast-png';
 import { availableParallelism } from 'node:os';
-import { CAMERA_SYNTAX, parseCamera, parseNumbers } from '../core/geometry/camera-text.js';
+import { CAMERA_SYNTAX, parseCamera, parseNumbers } from '../core/geometry/camera/camera-text.js';
 import type { Camera, Size } from '../core/geometry/camera.js';
-import { UP_VECTORS } from '../core/geometry/framing.js';
+import { UP_VECTORS } from '../core/geometry/camera/framing.js';
 import * as shared from '../core/heightfield/options.js';
 import { Film, straightAlpha } from '../core/heightfield/render/film.js';
 import type { RenderSettings, ShadingOptions } from '../core/heightfield/render/render-settings.js';

@@ -5,7 +5,7 @@ export { finish, type Progress, type Work } from './work.js';
 export { readGrid } from './formats/read-grid.js';
 export { readMesh } from './formats/read-mesh.js';
 export { sourceOf, type InputFile, type Source } from './formats/source.js';
-export { ScratchRay } from './geometry/scratch-ray.js';
+export { ScratchRay } from './geometry/bvh/scratch-ray.js';
 export type { Camera, Size } from './geometry/camera.js';
 export type { Grid } from './geometry/grid.js';
 export type { Mesh } from './geometry/mesh.js';

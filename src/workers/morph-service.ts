@@ -1,18 +1,19 @@
 import { counted } from '../core/counted.js';
-import { buildCornerTable, type CornerTable } from '../core/geometry/corner-table.js';
-import type { UpAxis } from '../core/geometry/framing.js';
+import { buildCornerTable, type CornerTable } from '../core/geometry/mesh/corner-table.js';
+import type { UpAxis } from '../core/geometry/camera/framing.js';
 import { triangleCount, type Mesh } from '../core/geometry/mesh.js';
-import { PRIMITIVES, sphere, standing } from '../core/geometry/primitives.js';
+import { PRIMITIVES, sphere, standing } from '../core/geometry/shapes/primitives.js';
 import { drawGaussMap, type GaussMap } from '../core/morph/display/gauss-map.js';
 import { fit, gatherEnds, type Fitted, type Geometry } from '../core/morph/display/geometry.js';
 import { writeMorphAt, writeMorphGlb } from '../core/morph/display/export.js';
 import type { Matrix3 } from '../core/geometry/linear-map.js';
 import type { Morph } from '../core/morph/match.js';
-import type { PrimitiveName } from '../core/geometry/primitive-names.js';
+import type { PrimitiveName } from '../core/geometry/shapes/primitive-names.js';
 import { matchWithinLimit } from '../core/morph/size.js';
 import { makeSolid, type Solid } from '../core/morph/solid.js';
 import { reduceMesh } from '../core/refine/simplify/reduce.js';
 import { markTransferable } from '../core/threads/protocol.js';
+import { timed } from '../core/timed.js';
 import type { Work } from '../core/work.js';
 
 export type FittedSolid = Solid & Fitted;
@@ -31,17 +32,6 @@ const GLOBE_DETAIL = 16;
 const simplifiedNote = (original: Solid, simplified: Solid): string =>
   `${original.name} was simplified from ${counted(triangleCount(original), 'triangle')} to ` +
   `${triangleCount(simplified).toLocaleString('en-US')}, since the exact morph would be too large.`;
-
-/** Counts only the time spent in the work itself, and not the waits between its slices. */
-function* timed<Result>(work: Work<Result>): Work<{ result: Result; ms: number }> {
-  for (let ms = 0; ;) {
-    const start = performance.now();
-    const step = work.next();
-    ms += performance.now() - start;
-    if (step.done) return { result: step.value, ms };
-    yield step.value;
-  }
-}
 
 /** The page draws and picks from every result, so none of them is held here. */
 export class MorphService {

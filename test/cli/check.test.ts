@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { writeObj } from '../../src/core/formats/mesh/write/mesh-writers.js';
-import { PRIMITIVES } from '../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../src/core/geometry/shapes/primitives.js';
 import { writePoses } from '../../src/core/motion/files/pose-file.js';
 import { poseFromAngles } from '../../src/core/motion/pose.js';
 import { cgfigs, cgfigsError, cgfigsJson, scratch } from '../support/cli.js';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { sourceAt } from '../../src/cli/files.js';
 import { readMesh } from '../../src/core/formats/read-mesh.js';
-import { PRIMITIVES } from '../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../src/core/geometry/shapes/primitives.js';
 import { matchSolids } from '../../src/core/morph/match.js';
 import { makeSolid } from '../../src/core/morph/solid.js';
 import { morphAt } from '../../src/core/morph/tables.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { sourceAt } from '../../src/cli/files.js';
 import { readMesh } from '../../src/core/formats/read-mesh.js';
-import { frameBox } from '../../src/core/geometry/framing.js';
+import { frameBox } from '../../src/core/geometry/camera/framing.js';
 import { buildVertexHierarchy } from '../../src/core/refine/build-hierarchy.js';
 import { ViewCriteria } from '../../src/core/refine/criteria.js';
 import { ActiveFront } from '../../src/core/refine/front.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sourceAt } from '../../src/cli/files.js';
 import { pixelRay } from '../../src/core/geometry/camera.js';
-import { UP_VECTORS } from '../../src/core/geometry/framing.js';
+import { UP_VECTORS } from '../../src/core/geometry/camera/framing.js';
 import { colorsAt, radiosityAt } from '../../src/core/radiosity/display/probing.js';
 import { RoomSurface } from '../../src/core/radiosity/display/room-surface.js';
 import { toneMapped } from '../../src/core/radiosity/display/tone.js';

@@ -4,8 +4,8 @@ import { preview } from '../../scripts/preview.mjs';
 import { sourceAt } from '../../src/cli/files.js';
 import { readMesh } from '../../src/core/formats/read-mesh.js';
 import { boundingBox } from '../../src/core/geometry/bounds.js';
-import { frameBox } from '../../src/core/geometry/framing.js';
-import { hasColor } from '../../src/core/geometry/surface-color.js';
+import { frameBox } from '../../src/core/geometry/camera/framing.js';
+import { hasColor } from '../../src/core/geometry/color/surface-color.js';
 import { conformancePath } from '../support/paths.js';
 import { comparePictures, rayCast } from '../support/ray-cast.js';
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { meanColor } from '../../src/core/geometry/mean-color.js';
+import { meanColor } from '../../src/core/geometry/color/mean-color.js';
 import { readMeshInWorker } from '../../src/elements/figure/input-files/mesh-input.js';
 import { openLocation } from '../../src/elements/figure/input-files/opened-source.js';
 

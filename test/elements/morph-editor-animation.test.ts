@@ -4,8 +4,8 @@ import { gzipSync } from 'fflate';
 import { writeAnimation } from '../../src/core/animation/files/write-animation.js';
 import { firstMorph } from '../../src/core/animation/edits/morphs.js';
 import { writeObj } from '../../src/core/formats/mesh/write/mesh-writers.js';
-import { sphere } from '../../src/core/geometry/primitives.js';
-import { PRIMITIVE_NAMES } from '../../src/core/geometry/primitive-names.js';
+import { sphere } from '../../src/core/geometry/shapes/primitives.js';
+import { PRIMITIVE_NAMES } from '../../src/core/geometry/shapes/primitive-names.js';
 import { poseFromAngles } from '../../src/core/motion/pose.js';
 import {
   difference,

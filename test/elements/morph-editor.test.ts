@@ -1,7 +1,7 @@
 import { WebIO } from '@gltf-transform/core';
 import { expect } from 'chai';
 import { writeObj } from '../../src/core/formats/mesh/write/mesh-writers.js';
-import { sphere } from '../../src/core/geometry/primitives.js';
+import { sphere } from '../../src/core/geometry/shapes/primitives.js';
 import { seededRandom } from '../../src/core/random.js';
 import { boundingBox } from '../../src/core/geometry/bounds.js';
 import {

@@ -1,6 +1,6 @@
 // Generated textured and low-poly models, as `Mesh`es. Each is about 2 across and round the origin.
-import { makeMaterial } from '../../src/core/geometry/material.js';
-import { weld } from '../../src/core/geometry/weld.js';
+import { makeMaterial } from '../../src/core/geometry/color/material.js';
+import { weld } from '../../src/core/geometry/mesh/weld.js';
 
 const TURN = 2 * Math.PI;
 

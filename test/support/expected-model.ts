@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { meanColor } from '../../src/core/geometry/mean-color.js';
+import { meanColor } from '../../src/core/geometry/color/mean-color.js';
 import { boundingBox } from '../../src/core/geometry/bounds.js';
-import { surfaceArea } from '../../src/core/geometry/measure.js';
+import { surfaceArea } from '../../src/core/geometry/mesh/measure.js';
 import { distance } from '../../src/core/geometry/vector.js';
 
 function expectWithin(values, expected, tolerance, what) {

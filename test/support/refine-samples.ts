@@ -1,7 +1,7 @@
 // Meshes that are awkward for simplification and refinement, and plain oracles for both.
-import { knotMesh } from '../../src/core/geometry/knot.js';
-import { frameBox } from '../../src/core/geometry/framing.js';
-import { sphere } from '../../src/core/geometry/primitives.js';
+import { knotMesh } from '../../src/core/geometry/shapes/knot.js';
+import { frameBox } from '../../src/core/geometry/camera/framing.js';
+import { sphere } from '../../src/core/geometry/shapes/primitives.js';
 import { addScaled, cross, subtract, vectorAt } from '../../src/core/geometry/vector.js';
 import { buildVertexHierarchy } from '../../src/core/refine/build-hierarchy.js';
 import { TRIANGLE_BYTES, VERTEX_BYTES, VERTEX_LAYOUT } from '../../src/core/refine/draw/triangle-buffer.js';

@@ -1,7 +1,7 @@
 // A plain rasteriser of outlines, as an oracle for the refinement's error bound.
 import { cameraBasis, focalLength, projectPoint } from '../../src/core/geometry/camera.js';
 import { clamp, cross, distance, dot, lerp, subtract, vectorAt } from '../../src/core/geometry/vector.js';
-import { weld } from '../../src/core/geometry/weld.js';
+import { weld } from '../../src/core/geometry/mesh/weld.js';
 
 function fillTriangle(mask, { width, height }, [ax, ay], [bx, by], [cx, cy]) {
   const side = Math.sign((bx - ax) * (cy - ay) - (by - ay) * (cx - ax));

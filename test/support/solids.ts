@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { readMesh } from '../../src/core/formats/read-mesh.js';
 import { sourceOf } from '../../src/core/formats/source.js';
-import { sphere } from '../../src/core/geometry/primitives.js';
+import { sphere } from '../../src/core/geometry/shapes/primitives.js';
 import {
   cross,
   dot,

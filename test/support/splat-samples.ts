@@ -1,5 +1,5 @@
 // Models for the splatting tests, in Node and in the browser.
-import { knotMesh } from '../../src/core/geometry/knot.js';
+import { knotMesh } from '../../src/core/geometry/shapes/knot.js';
 import { seededRandom } from '../../src/core/random.js';
 import { finish } from '../../src/core/work.js';
 

@@ -1,7 +1,7 @@
 // The files of the site's "Why is mine wrong?": inputs, and what the student programs make of them.
 import { encode } from 'fast-png';
 import { screwPoses } from '../../src/core/animation/presets/poses.js';
-import { PRIMITIVES } from '../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../src/core/geometry/shapes/primitives.js';
 import { mmfText } from './mmf-text.js';
 import { lumpyBall, meshOf, sheet, triples } from './refine-samples.js';
 import { morphProgram } from './students/morph.js';

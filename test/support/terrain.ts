@@ -1,5 +1,5 @@
 // Grids, pictures and an independent ray caster for the terrain tracer's tests.
-import { ScratchRay } from '../../src/core/geometry/scratch-ray.js';
+import { ScratchRay } from '../../src/core/geometry/bvh/scratch-ray.js';
 import { Film } from '../../src/core/heightfield/render/film.js';
 import { buildScene, prepareScene } from '../../src/core/heightfield/scene/scene.js';
 import { openingCamera } from '../../src/core/heightfield/view/opening-camera.js';

@@ -9,7 +9,7 @@ import {
   type Section,
 } from '../../core/formats/cloud/point-stream.js';
 import { readMesh } from '../../core/formats/read-mesh.js';
-import { selectVertices, type Vertices } from '../../core/geometry/attributes.js';
+import { selectVertices, type Vertices } from '../../core/geometry/mesh/attributes.js';
 import { vertexCount, type Mesh } from '../../core/geometry/mesh.js';
 import { OutOfCoreService } from '../../core/splat/out-of-core/service.js';
 import { markTransferable, type Report } from '../../core/threads/protocol.js';

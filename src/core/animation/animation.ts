@@ -2,7 +2,7 @@
 import type { Box } from '../geometry/bounds.js';
 import type { Mesh } from '../geometry/mesh.js';
 import { clamp, lerp, type Vec3 } from '../geometry/vector.js';
-import type { PrimitiveName } from '../geometry/primitive-names.js';
+import type { PrimitiveName } from '../geometry/shapes/primitive-names.js';
 import { Path } from '../motion/path.js';
 import { compose, numbersOf, relativeTo, type Pose } from '../motion/pose.js';
 

@@ -4,7 +4,7 @@
  */
 import { inSlices } from '../slices.js';
 import type { Work } from '../work.js';
-import { areaNormal } from './normals.js';
+import { areaNormal } from './mesh/normals.js';
 
 /** Taken off a stored cosine, so that rounding to single precision can only widen its cone. */
 export const COSINE_SLACK = 5e-7;

@@ -1,5 +1,5 @@
 import { boundingBox, boxCenter } from './bounds.js';
-import type { Material } from './material.js';
+import type { Material } from './color/material.js';
 import type { Vec3 } from './vector.js';
 
 /**

@@ -1,6 +1,6 @@
 import { resized } from '../resized.js';
 import type { Box } from './bounds.js';
-import type { UpAxis } from './framing.js';
+import type { UpAxis } from './camera/framing.js';
 import type { Vec3 } from './vector.js';
 
 /**

@@ -1,4 +1,4 @@
-import type { ScratchRay } from '../geometry/scratch-ray.js';
+import type { ScratchRay } from '../geometry/bvh/scratch-ray.js';
 import type { Grid } from '../geometry/grid.js';
 import { LEAF_SHIFT, SIDE_TOLERANCE, MAX_UNITS } from '../kernels/trace-grid-layout.js';
 import { CellMarcher } from './cell-marcher.js';

@@ -2,7 +2,7 @@
 export type { Finding, Verdict, Where } from '../checking/verdict.js';
 export { readGrid } from '../formats/read-grid.js';
 export type { Grid } from '../geometry/grid.js';
-export { ScratchRay } from '../geometry/scratch-ray.js';
+export { ScratchRay } from '../geometry/bvh/scratch-ray.js';
 export { checkTrace, type PictureKind, type TraceVerdict } from './check/check-trace.js';
 export { PlainTracer, type Surface } from './check/plain-tracer.js';
 export { GridTracer } from './grid-tracer.js';

@@ -11,7 +11,7 @@
  *
  * Leaps are our addition: a ray whose clearance is more than any slope could make up in a stride goes farther at once.
  */
-import type { ScratchRay } from '../geometry/scratch-ray.js';
+import type { ScratchRay } from '../geometry/bvh/scratch-ray.js';
 import { RayBelow } from './qaeb/ray-below.js';
 import { StrideRecorder } from './qaeb/stride-recorder.js';
 import type { HeightFunction, TerrainHit, TerrainTracer, Visit } from './terrain.js';

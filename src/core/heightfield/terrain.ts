@@ -1,7 +1,7 @@
 // What a terrain is, and the interface behind which its tracers stand: grid-tracer.ts for a grid, and qaeb.ts for a
 // function. prepared-terrain.ts chooses between them.
 import type { Box } from '../geometry/bounds.js';
-import type { ScratchRay } from '../geometry/scratch-ray.js';
+import type { ScratchRay } from '../geometry/bvh/scratch-ray.js';
 import type { Grid } from '../geometry/grid.js';
 import type { Vec3 } from '../geometry/vector.js';
 

@@ -1,5 +1,5 @@
 /** Two convex shapes must give a closed surface, even if rounding in their files has made some edges slightly reflex. */
-import { BORDER, buildCornerTable } from '../geometry/corner-table.js';
+import { BORDER, buildCornerTable } from '../geometry/mesh/corner-table.js';
 import type { Work } from '../work.js';
 import type { NormalDiagram } from './normal-diagram.js';
 import { ROUNDING_ANGLE } from './perturbation.js';

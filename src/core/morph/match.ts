@@ -2,7 +2,7 @@
  * The morph (1 − t)·A + t·B as one table of moving vertices, after Kaul and Rossignac's
  * "Solid-interpolating deformations: construction and animation of PIPs" (1991).
  */
-import type { CornerTable } from '../geometry/corner-table.js';
+import type { CornerTable } from '../geometry/mesh/corner-table.js';
 import { IDENTITY, type Matrix3 } from '../geometry/linear-map.js';
 import { stepsOf } from '../slices.js';
 import type { Work } from '../work.js';

@@ -5,7 +5,7 @@
  * the morph. An edge is named by the corner that faces it, and runs from the next corner to the previous one.
  */
 import { orient3d } from 'robust-predicates';
-import { next, previous, swing, triangleOf, type CornerTable } from '../geometry/corner-table.js';
+import { next, previous, swing, triangleOf, type CornerTable } from '../geometry/mesh/corner-table.js';
 import type { Matrix3 } from '../geometry/linear-map.js';
 import { inSlices } from '../slices.js';
 import type { Work } from '../work.js';

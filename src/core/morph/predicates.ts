@@ -1,5 +1,5 @@
 /** The matching rules. They all come down to the sign of n·e, for a normal n of one shape and an edge e of the other. */
-import { triangleOf } from '../geometry/corner-table.js';
+import { triangleOf } from '../geometry/mesh/corner-table.js';
 import type { NormalDiagram } from './normal-diagram.js';
 import { risesExactly } from './predicates/exact-sign.js';
 

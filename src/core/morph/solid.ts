@@ -1,8 +1,13 @@
 /** Turns a mesh as it was saved into the closed, outward-facing corner table that matching needs. */
 import { counted } from '../counted.js';
 import { FigureError } from '../errors.js';
-import { borderCorners, buildCornerTable, numberFans, type CornerTable } from '../geometry/corner-table.js';
-import { surfaceArea } from '../geometry/measure.js';
+import {
+  borderCorners,
+  buildCornerTable,
+  numberFans,
+  type CornerTable,
+} from '../geometry/mesh/corner-table.js';
+import { surfaceArea } from '../geometry/mesh/measure.js';
 import type { Mesh } from '../geometry/mesh.js';
 import { stepsOf } from '../slices.js';
 import type { Work } from '../work.js';

@@ -1,5 +1,5 @@
 /** Turns matches into a mesh whose every vertex is a pair: one vertex of A and one of B. */
-import { next, previous } from '../geometry/corner-table.js';
+import { next, previous } from '../geometry/mesh/corner-table.js';
 import { vertexCount, type Mesh } from '../geometry/mesh.js';
 import { inSlices, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';

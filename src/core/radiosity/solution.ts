@@ -1,5 +1,5 @@
 // A lit room as plain arrays. It is all that a viewer needs, and nothing here solves anything.
-import type { Polygons } from '../geometry/triangulate.js';
+import type { Polygons } from '../geometry/mesh/triangulate.js';
 import type { Vec3 } from '../geometry/vector.js';
 import type { Rgb } from './scene/scene.js';
 

@@ -1,5 +1,5 @@
 // Lights a scene with either solver.
-import type { UpAxis } from '../geometry/framing.js';
+import type { UpAxis } from '../geometry/camera/framing.js';
 import type { Work } from '../work.js';
 import { faceMeans, type FaceMean } from './display/face-means.js';
 import type { SolverOptions } from './options.js';

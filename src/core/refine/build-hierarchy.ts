@@ -1,5 +1,5 @@
 import { boundingBox } from '../geometry/bounds.js';
-import { buildCornerTable } from '../geometry/corner-table.js';
+import { buildCornerTable } from '../geometry/mesh/corner-table.js';
 import type { Mesh } from '../geometry/mesh.js';
 import { forEachIndex, stepsOf } from '../slices.js';
 import type { Work } from '../work.js';

@@ -9,7 +9,7 @@ import type { BufferUpdate } from './draw/triangle-buffer.js';
 import { TrianglePacker } from './draw/triangle-packer.js';
 import { pickNode } from './explain/picking.js';
 import { activeRelative, describeVertex, type VertexFacts } from './explain/reasons.js';
-import { timed } from './explain/timed.js';
+import { timed } from '../timed.js';
 import { TreeLayout, type TreeDiagram, type TreePoint } from './explain/tree-diagram.js';
 import { ActiveFront, MOVES_PER_STEP, MOVING } from './front.js';
 import { decodeFront, encodeFront } from './front/front-code.js';

@@ -7,7 +7,7 @@ import type { Regl } from 'regl';
 import type { Finding, Verdict, Where } from '../../core/checking/verdict.js';
 import { boxCenter } from '../../core/geometry/bounds.js';
 import { pixelRay, type Size, type View } from '../../core/geometry/camera.js';
-import { DEFAULT_FOV } from '../../core/geometry/framing.js';
+import { DEFAULT_FOV } from '../../core/geometry/camera/framing.js';
 import { subtract, toRadians } from '../../core/geometry/vector.js';
 import type { PaneContents } from '../../workers/compare/comparer.js';
 import { orbitControls, type CameraControls, type Point } from '../figure/camera/camera-controls.js';

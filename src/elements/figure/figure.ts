@@ -2,7 +2,7 @@ import { LitElement, render, type CSSResultGroup, type TemplateResult } from 'li
 import type { Regl } from 'regl';
 import type { Verdict } from '../../core/checking/verdict.js';
 import { FigureError } from '../../core/errors.js';
-import { formatCamera } from '../../core/geometry/camera-text.js';
+import { formatCamera } from '../../core/geometry/camera/camera-text.js';
 import type { Size, View } from '../../core/geometry/camera.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
 import { Workers, type WorkerPool } from '../../core/threads/pool.js';

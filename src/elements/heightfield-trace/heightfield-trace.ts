@@ -1,6 +1,6 @@
 import { html, nothing, type CSSResultGroup } from 'lit';
 import type { Regl } from 'regl';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import type { Size, View } from '../../core/geometry/camera.js';
 import { clamp, type Vec3 } from '../../core/geometry/vector.js';
 import { contourInterval } from '../../core/heightfield/options.js';

@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import type { RenderInput } from '../../core/heightfield/service/trace-workers.js';
 import type { FigureEventDetails } from '../figure/events.js';
 import type { Stage } from '../figure/stages/stage.js';

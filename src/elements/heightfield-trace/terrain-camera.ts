@@ -1,6 +1,6 @@
-import { formatCamera } from '../../core/geometry/camera-text.js';
+import { formatCamera } from '../../core/geometry/camera/camera-text.js';
 import type { Camera, Size, View } from '../../core/geometry/camera.js';
-import type { UpAxis } from '../../core/geometry/framing.js';
+import type { UpAxis } from '../../core/geometry/camera/framing.js';
 import { add, subtract } from '../../core/geometry/vector.js';
 import { Navigator } from '../../core/heightfield/view/navigation.js';
 import { autoExaggeration } from '../../core/heightfield/options.js';

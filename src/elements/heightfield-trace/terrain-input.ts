@@ -1,5 +1,5 @@
 import type { GridFile } from '../../core/formats/read-grid.js';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import { centerOf } from '../../core/geometry/globe-lattice.js';
 import type { AssumedScale, Grid } from '../../core/geometry/grid.js';
 import type { PresetOptions } from '../../core/heightfield/generate/presets.js';

@@ -1,5 +1,5 @@
 import { focalLength, type Camera, type Size } from '../../core/geometry/camera.js';
-import { viewOf } from '../../core/geometry/framing.js';
+import { viewOf } from '../../core/geometry/camera/framing.js';
 import { distance, vectorAt } from '../../core/geometry/vector.js';
 import { fit } from '../../core/morph/display/geometry.js';
 import type { MeshDefect } from '../../core/morph/repair/flat-error.js';

@@ -1,6 +1,6 @@
 import type { Regl } from 'regl';
 import type { Size } from '../../core/geometry/camera.js';
-import { frameBox } from '../../core/geometry/framing.js';
+import { frameBox } from '../../core/geometry/camera/framing.js';
 import type { MeshDefect } from '../../core/morph/repair/flat-error.js';
 import type { MorphService } from '../../workers/morph-service.js';
 import type { Subject } from '../comparison/subject.js';

@@ -1,4 +1,4 @@
-import { PRIMITIVE_NAMES } from '../../core/geometry/primitive-names.js';
+import { PRIMITIVE_NAMES } from '../../core/geometry/shapes/primitive-names.js';
 import { MAX_SECONDS } from '../../core/animation/limits.js';
 import { comparisonSettings } from '../comparison/settings.js';
 import { animationSettings, figureSettings } from '../figure/settings/common-settings.js';

@@ -1,7 +1,11 @@
 /** What the modes that morph share about their input shapes. */
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { isPrimitiveName, PRIMITIVE_NAMES, type PrimitiveName } from '../../core/geometry/primitive-names.js';
+import {
+  isPrimitiveName,
+  PRIMITIVE_NAMES,
+  type PrimitiveName,
+} from '../../core/geometry/shapes/primitive-names.js';
 import { chooseFiles } from '../figure/input-files/file-picker.js';
 
 /** Such as "chair-to-table". */

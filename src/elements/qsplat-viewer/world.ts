@@ -1,5 +1,5 @@
 import { sphereAround, type Box } from '../../core/geometry/bounds.js';
-import type { UpAxis } from '../../core/geometry/framing.js';
+import type { UpAxis } from '../../core/geometry/camera/framing.js';
 import { add, distance, subtract } from '../../core/geometry/vector.js';
 import type { World } from '../figure/camera/camera-rig.js';
 import type { Model } from './models.js';

@@ -1,5 +1,5 @@
 // The attribute `inspect`: "x y z" or, for a patch that faces a given way, "x y z nx ny nz".
-import { parseNumbers } from '../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import { vectorAt } from '../../core/geometry/vector.js';
 import type { Place } from '../radiosity/picking.js';
 

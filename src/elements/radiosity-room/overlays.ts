@@ -1,5 +1,5 @@
 // What <radiosity-room> lays over the light: the ambient term, unshot power, the shooter, a patch's form factors.
-import type { UpAxis } from '../../core/geometry/framing.js';
+import type { UpAxis } from '../../core/geometry/camera/framing.js';
 import { add, addScaled, scale, type Vec3 } from '../../core/geometry/vector.js';
 import { borderOf } from '../../core/radiosity/display/outlines.js';
 import type { SavedRoom } from '../../core/radiosity/files/saved-room.js';

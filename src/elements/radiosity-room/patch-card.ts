@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import { UP_VECTORS, type UpAxis } from '../../core/geometry/framing.js';
+import { UP_VECTORS, type UpAxis } from '../../core/geometry/camera/framing.js';
 import { dot } from '../../core/geometry/vector.js';
 import { hash32 } from '../../core/random.js';
 import { BACK, NOTHING, unfoldedCell } from '../../core/radiosity/textbook/hemicube.js';

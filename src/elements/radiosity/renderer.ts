@@ -1,6 +1,6 @@
 import type { Buffer, DrawCommand, Regl, Texture2D } from 'regl';
 import { viewProjectionMatrix, type View } from '../../core/geometry/camera.js';
-import type { Texture } from '../../core/geometry/image.js';
+import type { Texture } from '../../core/geometry/color/image.js';
 import { scale } from '../../core/geometry/vector.js';
 import type { Outlines } from '../../core/radiosity/display/outlines.js';
 import type { Surfaces } from '../../core/radiosity/display/surfaces.js';

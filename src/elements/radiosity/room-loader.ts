@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../core/geometry/framing.js';
+import type { UpAxis } from '../../core/geometry/camera/framing.js';
 import type { RoomFile } from '../../core/radiosity/files/read-room.js';
 import { SOLVER_OPTIONS } from '../../core/radiosity/options.js';
 import { turnedWarning } from '../../core/radiosity/scene/up-axis.js';

@@ -1,5 +1,5 @@
 import type { Regl, Texture2D } from 'regl';
-import type { RgbaImage, Texture } from '../../core/geometry/image.js';
+import type { RgbaImage, Texture } from '../../core/geometry/color/image.js';
 
 const canvasOf = (width: number, height: number): CanvasRenderingContext2D =>
   Object.assign(document.createElement('canvas'), { width, height }).getContext('2d')!;

@@ -1,8 +1,8 @@
 import { html, type ReactiveController, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp } from 'lucide';
 import { cameraBasis, focalLength, type Camera, type Size } from '../../core/geometry/camera.js';
-import { translateCamera } from '../../core/geometry/framing.js';
-import { orbit } from '../../core/geometry/orbit.js';
+import { translateCamera } from '../../core/geometry/camera/framing.js';
+import { orbit } from '../../core/geometry/camera/orbit.js';
 import { addScaled, cross, distance, scale, type Vec3 } from '../../core/geometry/vector.js';
 import { slide } from '../../core/radiosity/display/collision.js';
 import type { RoomMesh } from '../../core/radiosity/solution.js';

@@ -1,5 +1,5 @@
 import { css, html, type PropertyDeclarations, type PropertyValues, type TemplateResult } from 'lit';
-import { parseNumbers } from '../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import type { LabelRequest } from '../figure/drawing/label-layer.js';
 import { FigureTag, problemStyles } from './figure-tag.js';
 

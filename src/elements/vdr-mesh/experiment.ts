@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { formatCamera } from '../../core/geometry/camera-text.js';
-import { translateCamera } from '../../core/geometry/framing.js';
+import { formatCamera } from '../../core/geometry/camera/camera-text.js';
+import { translateCamera } from '../../core/geometry/camera/framing.js';
 import type { Goal } from '../../core/refine/criteria.js';
 import {
   COSTS,

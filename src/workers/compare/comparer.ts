@@ -6,8 +6,8 @@ import type { Verdict, Where } from '../../core/checking/verdict.js';
 import type { Source } from '../../core/formats/source.js';
 import type { Box } from '../../core/geometry/bounds.js';
 import type { Camera, Ray, Size } from '../../core/geometry/camera.js';
-import type { Framing } from '../../core/geometry/framing.js';
-import type { RgbaImage } from '../../core/geometry/image.js';
+import type { Framing } from '../../core/geometry/camera/framing.js';
+import type { RgbaImage } from '../../core/geometry/color/image.js';
 import type { Vec3 } from '../../core/geometry/vector.js';
 import type { Drawing, ColorKey } from './drawing.js';
 

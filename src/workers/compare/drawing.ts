@@ -1,5 +1,5 @@
 /** The content of one pane, as plain data for the page's renderer. Points are relative to the summary's origin. */
-import type { RgbaImage } from '../../core/geometry/image.js';
+import type { RgbaImage } from '../../core/geometry/color/image.js';
 import { triangleCount, vertexCount, type Mesh } from '../../core/geometry/mesh.js';
 import { clamp, lerp, type Vec3 } from '../../core/geometry/vector.js';
 

@@ -2,7 +2,7 @@ import { readPrintedMesh } from '../../core/checking/printed-mesh.js';
 import type { Where } from '../../core/checking/verdict.js';
 import { FigureError } from '../../core/errors.js';
 import { boundingBox, boxCenter, sphereAround } from '../../core/geometry/bounds.js';
-import type { CornerTable } from '../../core/geometry/corner-table.js';
+import type { CornerTable } from '../../core/geometry/mesh/corner-table.js';
 import { triangleCount, type Mesh } from '../../core/geometry/mesh.js';
 import { cross, dot, normalize, subtract, vectorAt, type Vec3 } from '../../core/geometry/vector.js';
 import { checkMorph } from '../../core/morph/check/check-morph.js';

@@ -1,7 +1,7 @@
 import type { Ray } from '../../core/geometry/camera.js';
 import { triangleCount, type Mesh } from '../../core/geometry/mesh.js';
-import { RayCaster } from '../../core/geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../core/geometry/triangle-bvh.js';
+import { RayCaster } from '../../core/geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../core/geometry/bvh/triangle-bvh.js';
 import {
   add,
   addScaled,

@@ -2,7 +2,7 @@ import { readPrintedMesh } from '../../core/checking/printed-mesh.js';
 import type { Where } from '../../core/checking/verdict.js';
 import { boundingBox } from '../../core/geometry/bounds.js';
 import { pixelRay, type Ray } from '../../core/geometry/camera.js';
-import { translateCamera } from '../../core/geometry/framing.js';
+import { translateCamera } from '../../core/geometry/camera/framing.js';
 import { triangleCount } from '../../core/geometry/mesh.js';
 import { distance, scale, vectorAt, type Vec3 } from '../../core/geometry/vector.js';
 import { checkRefinement } from '../../core/refine/check/check-refinement.js';

@@ -3,7 +3,7 @@ import { openResult } from '../../core/checking/result-file.js';
 import type { Where } from '../../core/checking/verdict.js';
 import { FigureError } from '../../core/errors.js';
 import { boundingBox, sphereAround } from '../../core/geometry/bounds.js';
-import { BoxIndex } from '../../core/geometry/box-index.js';
+import { BoxIndex } from '../../core/geometry/bvh/box-index.js';
 import { vertexCount, type Mesh } from '../../core/geometry/mesh.js';
 import { distance, length, subtract, vectorAt } from '../../core/geometry/vector.js';
 import { checkSphereTree } from '../../core/splat/check/check-tree.js';

@@ -22,7 +22,7 @@ import { History } from '../../../src/core/animation/edits/history.js';
 import { furniture } from '../../../src/core/animation/presets/animations.js';
 import { readAnimation } from '../../../src/core/animation/files/read-animation.js';
 import { writeAnimation } from '../../../src/core/animation/files/write-animation.js';
-import { cone } from '../../../src/core/geometry/primitives.js';
+import { cone } from '../../../src/core/geometry/shapes/primitives.js';
 import { distance, lerp } from '../../../src/core/geometry/vector.js';
 import { Path } from '../../../src/core/motion/path.js';
 import { matrixOf, poseAt, rotationOf, toWorldPoint } from '../../../src/core/motion/pose.js';

@@ -5,7 +5,7 @@ import { spheresOf } from '../../../src/core/animation/view/bounds.js';
 import { frameMotion, keepInView } from '../../../src/core/animation/view/framing.js';
 import { boxCorners } from '../../../src/core/geometry/bounds.js';
 import { projectPoint } from '../../../src/core/geometry/camera.js';
-import { frameBox } from '../../../src/core/geometry/framing.js';
+import { frameBox } from '../../../src/core/geometry/camera/framing.js';
 import { distance, lerp, scale } from '../../../src/core/geometry/vector.js';
 import { toWorldPoint } from '../../../src/core/motion/pose.js';
 import { seededRandom } from '../../../src/core/random.js';

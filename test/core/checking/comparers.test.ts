@@ -5,7 +5,7 @@ import { screwPoses } from '../../../src/core/animation/presets/poses.js';
 import { readGrid } from '../../../src/core/formats/read-grid.js';
 import { readMesh } from '../../../src/core/formats/read-mesh.js';
 import { sourceOf } from '../../../src/core/formats/source.js';
-import { PRIMITIVES } from '../../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../../src/core/geometry/shapes/primitives.js';
 import { buildScene } from '../../../src/core/heightfield/scene/scene.js';
 import { makeSolid } from '../../../src/core/morph/solid.js';
 import { readRoom } from '../../../src/core/radiosity/files/read-room.js';

@@ -2,7 +2,7 @@ import { encode } from 'fast-png';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { FigureError } from '../../../src/core/errors.js';
 import { readMesh } from '../../../src/core/formats/read-mesh.js';
-import { hasColor, surfaceColor } from '../../../src/core/geometry/surface-color.js';
+import { hasColor, surfaceColor } from '../../../src/core/geometry/color/surface-color.js';
 import { LIMITS } from '../../../src/core/limits.js';
 import { toSrgbByte } from '../../../src/core/srgb.js';
 import { fileOf, glbOf, gltfOf, plyHeader, read, XYZ } from '../../support/mesh-samples.js';

@@ -2,7 +2,7 @@ import { gzipSync, zipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { boundingBox } from '../../../src/core/geometry/bounds.js';
-import { surfaceArea } from '../../../src/core/geometry/measure.js';
+import { surfaceArea } from '../../../src/core/geometry/mesh/measure.js';
 import { normalize } from '../../../src/core/geometry/vector.js';
 import { faceNormals, read, TETRAHEDRON, TEXT_SAMPLES, topologyOf } from '../../support/mesh-samples.js';
 import { fixturePath } from '../../support/paths.js';

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { readMeshOrQs } from '../../../src/core/formats/read-mesh.js';
 import { parseObj } from '../../../src/core/formats/mesh/obj/obj-parser.js';
 import { sourceOf } from '../../../src/core/formats/source.js';
-import { surfaceArea } from '../../../src/core/geometry/measure.js';
+import { surfaceArea } from '../../../src/core/geometry/mesh/measure.js';
 import { faceNormals, fileOf, plyHeader, read, TEXT_SAMPLES, XYZ } from '../../support/mesh-samples.js';
 
 const meshOf = async (name, content) => (await read(name, content)).mesh;

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { writeObj } from '../../../src/core/formats/mesh/write/mesh-writers.js';
 import { writeModelGlb } from '../../../src/core/formats/mesh/write/model-glb.js';
 import { writePly } from '../../../src/core/formats/mesh/write/ply-writer.js';
-import { makeMaterial } from '../../../src/core/geometry/material.js';
+import { makeMaterial } from '../../../src/core/geometry/color/material.js';
 import { read } from '../../support/mesh-samples.js';
 
 const image = { width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 128) };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ScratchRay } from '../../../src/core/geometry/scratch-ray.js';
+import { ScratchRay } from '../../../src/core/geometry/bvh/scratch-ray.js';
 import { buildBvh } from '../../../src/core/geometry/bvh.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { finish } from '../../../src/core/work.js';

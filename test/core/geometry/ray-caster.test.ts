@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { RayCaster } from '../../../src/core/geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../../src/core/geometry/triangle-bvh.js';
+import { RayCaster } from '../../../src/core/geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../../src/core/geometry/bvh/triangle-bvh.js';
 import {
   cross,
   dot,

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { halveImage, sampleTexture } from '../../../src/core/geometry/image.js';
-import { makeMaterial } from '../../../src/core/geometry/material.js';
-import { surfaceColor } from '../../../src/core/geometry/surface-color.js';
+import { halveImage, sampleTexture } from '../../../src/core/geometry/color/image.js';
+import { makeMaterial } from '../../../src/core/geometry/color/material.js';
+import { surfaceColor } from '../../../src/core/geometry/color/surface-color.js';
 import { fromSrgb, toSrgbByte } from '../../../src/core/srgb.js';
 
 /** Red and green above, blue and clear white below. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { triangulate, triangulatePolygon } from '../../../src/core/geometry/triangulate.js';
+import { triangulate, triangulatePolygon } from '../../../src/core/geometry/mesh/triangulate.js';
 import { add, dot, normalize, rotate } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { faceNormals } from '../../support/mesh-samples.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { isSoup, weld } from '../../../src/core/geometry/weld.js';
+import { isSoup, weld } from '../../../src/core/geometry/mesh/weld.js';
 
 it('merges exactly the equal positions, in order, as a Set of their text does', () => {
   const coordinate = fc.constantFrom(0, -0, 1, 1 + 2 ** -52, -1, 4485513.72);

@@ -1,6 +1,6 @@
 import { encode } from 'fast-png';
 import { describe, expect, it } from 'vitest';
-import { ScratchRay } from '../../../src/core/geometry/scratch-ray.js';
+import { ScratchRay } from '../../../src/core/geometry/bvh/scratch-ray.js';
 import { checkTrace } from '../../../src/core/heightfield/check/check-trace.js';
 import { fitDepth } from '../../../src/core/heightfield/check/fit-depth.js';
 import { GBuffer, GROUND } from '../../../src/core/heightfield/check/g-buffer.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readMesh } from '../../../src/core/formats/read-mesh.js';
 import { sourceOf } from '../../../src/core/formats/source.js';
-import { cone, PRIMITIVES, sphere, torus } from '../../../src/core/geometry/primitives.js';
+import { cone, PRIMITIVES, sphere, torus } from '../../../src/core/geometry/shapes/primitives.js';
 import { checkMorph } from '../../../src/core/morph/check/check-morph.js';
 import { makeSolid } from '../../../src/core/morph/solid.js';
 import { seededRandom } from '../../../src/core/random.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cone, cylinder, PRIMITIVES, sphere } from '../../../src/core/geometry/primitives.js';
+import { cone, cylinder, PRIMITIVES, sphere } from '../../../src/core/geometry/shapes/primitives.js';
 import { lerp, rotate } from '../../../src/core/geometry/vector.js';
 import { matchSolids } from '../../../src/core/morph/match.js';
 import { morphAt } from '../../../src/core/morph/tables.js';

@@ -1,7 +1,7 @@
 import { orient3d } from 'robust-predicates';
 import { describe, expect, it } from 'vitest';
-import { buildCornerTable } from '../../../src/core/geometry/corner-table.js';
-import { PRIMITIVES } from '../../../src/core/geometry/primitives.js';
+import { buildCornerTable } from '../../../src/core/geometry/mesh/corner-table.js';
+import { PRIMITIVES } from '../../../src/core/geometry/shapes/primitives.js';
 import { add, distance, dot, normalize, scale, subtract } from '../../../src/core/geometry/vector.js';
 import { drawGaussMap } from '../../../src/core/morph/display/gauss-map.js';
 import { normalOf } from '../../../src/core/morph/display/geometry.js';

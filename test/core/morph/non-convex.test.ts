@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { glider, PRIMITIVES, sphere, torus } from '../../../src/core/geometry/primitives.js';
+import { glider, PRIMITIVES, sphere, torus } from '../../../src/core/geometry/shapes/primitives.js';
 import { add, cross, dot, perpendicular, scale, subtract } from '../../../src/core/geometry/vector.js';
 import { matchAllPairs } from '../../../src/core/morph/all-pairs.js';
 import { IDENTITY } from '../../../src/core/geometry/linear-map.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { PRIMITIVES } from '../../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../../src/core/geometry/shapes/primitives.js';
 import { fit } from '../../../src/core/morph/display/geometry.js';
 import { castRay } from '../../../src/core/morph/display/picking.js';
 import { matrixOf, poseAt } from '../../../src/core/motion/pose.js';

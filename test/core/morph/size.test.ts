@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { triangleCount } from '../../../src/core/geometry/mesh.js';
-import { PRIMITIVES } from '../../../src/core/geometry/primitives.js';
+import { PRIMITIVES } from '../../../src/core/geometry/shapes/primitives.js';
 import { matchSolids } from '../../../src/core/morph/match.js';
 import { matchWithinLimit } from '../../../src/core/morph/size.js';
 import { expectedTriangles } from '../../../src/core/morph/size/forecast.js';

@@ -4,7 +4,7 @@ import { NodeIO } from '@gltf-transform/core';
 import { describe, expect, it } from 'vitest';
 import { decodeImage } from '../../../src/core/formats/image/decode-image.js';
 import { encodePng } from '../../../src/core/formats/image/encode-image.js';
-import { sampleTexture } from '../../../src/core/geometry/image.js';
+import { sampleTexture } from '../../../src/core/geometry/color/image.js';
 import { vectorAt } from '../../../src/core/geometry/vector.js';
 import { radiosityAt } from '../../../src/core/radiosity/display/probing.js';
 import { RoomSurface } from '../../../src/core/radiosity/display/room-surface.js';

@@ -1,6 +1,6 @@
 // What both solvers promise.
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { RayCaster } from '../../../src/core/geometry/ray-caster.js';
+import { RayCaster } from '../../../src/core/geometry/bvh/ray-caster.js';
 import { readSavedRoom } from '../../../src/core/radiosity/files/read-saved-room.js';
 import { savedProgressOf } from '../../../src/core/radiosity/files/saved-progress.js';
 import { writeSavedRoom } from '../../../src/core/radiosity/files/saved-room.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { checkMmfSize, estimateMmfBytes } from '../../../src/core/formats/mmf/mmf-size.js';
 import { writeMmf } from '../../../src/core/formats/mmf/mmf-writer.js';
-import { makeMaterial } from '../../../src/core/geometry/material.js';
-import { sphere } from '../../../src/core/geometry/primitives.js';
+import { makeMaterial } from '../../../src/core/geometry/color/material.js';
+import { sphere } from '../../../src/core/geometry/shapes/primitives.js';
 import { distance, dot, normalize, vectorAt } from '../../../src/core/geometry/vector.js';
 import { Batches } from '../../../src/core/refine/draw/batches.js';
 import { sizesOnGpu, withMipmaps } from '../../../src/core/refine/draw/mipmaps.js';

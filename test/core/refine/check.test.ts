@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { frameBox, translateCamera } from '../../../src/core/geometry/framing.js';
+import { frameBox, translateCamera } from '../../../src/core/geometry/camera/framing.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { checkRefinement, checkRefinementFile } from '../../../src/core/refine/check/check-refinement.js';
 import { COVERED, widestGap } from '../../../src/core/refine/check/masks.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { pixelRay, projectPoint } from '../../../src/core/geometry/camera.js';
-import { frameBox } from '../../../src/core/geometry/framing.js';
-import { sphere } from '../../../src/core/geometry/primitives.js';
+import { frameBox } from '../../../src/core/geometry/camera/framing.js';
+import { sphere } from '../../../src/core/geometry/shapes/primitives.js';
 import { normalize, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { ViewCriteria } from '../../../src/core/refine/criteria.js';

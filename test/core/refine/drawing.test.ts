@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { frameBox } from '../../../src/core/geometry/framing.js';
-import { orbit } from '../../../src/core/geometry/orbit.js';
-import { sphere } from '../../../src/core/geometry/primitives.js';
+import { frameBox } from '../../../src/core/geometry/camera/framing.js';
+import { orbit } from '../../../src/core/geometry/camera/orbit.js';
+import { sphere } from '../../../src/core/geometry/shapes/primitives.js';
 import { distance, lerp, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { ViewCriteria } from '../../../src/core/refine/criteria.js';
@@ -25,7 +25,7 @@ import {
   SAMPLES,
   unmatchedEdges,
 } from '../../support/refine-samples.js';
-import { weld } from '../../../src/core/geometry/weld.js';
+import { weld } from '../../../src/core/geometry/mesh/weld.js';
 
 const SIZE = { width: 400, height: 300 };
 

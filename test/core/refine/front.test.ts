@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { orbit, zoom } from '../../../src/core/geometry/orbit.js';
+import { orbit, zoom } from '../../../src/core/geometry/camera/orbit.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';
 import { compareFaces } from '../../../src/core/refine/check/compare-faces.js';

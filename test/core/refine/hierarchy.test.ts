@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { writeMmf } from '../../../src/core/formats/mmf/mmf-writer.js';
-import { cylinder, sphere } from '../../../src/core/geometry/primitives.js';
+import { cylinder, sphere } from '../../../src/core/geometry/shapes/primitives.js';
 import { addScaled, distance, dot, subtract, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cone, cylinder } from '../../../src/core/geometry/primitives.js';
+import { cone, cylinder } from '../../../src/core/geometry/shapes/primitives.js';
 import { distance, vectorAt } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';

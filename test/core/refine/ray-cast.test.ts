@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { makeMaterial } from '../../../src/core/geometry/material.js';
+import { makeMaterial } from '../../../src/core/geometry/color/material.js';
 import { COLORED_MODELS, HUES, paintedTexture, patchwork } from '../../support/colored-models.js';
 import { comparePictures, rayCast } from '../../support/ray-cast.js';
 

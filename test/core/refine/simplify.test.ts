@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { writeMmf } from '../../../src/core/formats/mmf/mmf-writer.js';
-import { surfaceArea } from '../../../src/core/geometry/measure.js';
-import { cone } from '../../../src/core/geometry/primitives.js';
+import { surfaceArea } from '../../../src/core/geometry/mesh/measure.js';
+import { cone } from '../../../src/core/geometry/shapes/primitives.js';
 import { dot, length } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { buildVertexHierarchy } from '../../../src/core/refine/build-hierarchy.js';

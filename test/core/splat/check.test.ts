@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { PRIMITIVES, sphere, torus } from '../../../src/core/geometry/primitives.js';
+import { PRIMITIVES, sphere, torus } from '../../../src/core/geometry/shapes/primitives.js';
 import { checkSphereTree } from '../../../src/core/splat/check/check-tree.js';
 import { listNodes, readNodeList } from '../../../src/core/splat/check/node-list.js';
 import { buildHierarchy } from '../../../src/core/splat/hierarchy.js';

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { vertexConeCosines } from '../../../src/core/geometry/cones.js';
-import { vertexNormals } from '../../../src/core/geometry/normals.js';
+import { vertexNormals } from '../../../src/core/geometry/mesh/normals.js';
 import { MAX_PARTS } from '../../../src/core/kernels/fit-nodes-layout.js';
 import { UNCOVERED } from '../../../src/core/kernels/vertex-discs-layout.js';
 import { medianPartition } from '../../../src/core/splat/build/median-tree.js';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readQsIndex } from '../../../src/core/formats/qs/qs-index.js';
 import { readQsNotes } from '../../../src/core/formats/qs/qs-notes.js';
 import { summarizeQs } from '../../../src/core/formats/qs/qs-summary.js';
-import { selectVertices } from '../../../src/core/geometry/attributes.js';
+import { selectVertices } from '../../../src/core/geometry/mesh/attributes.js';
 import { boundingBox } from '../../../src/core/geometry/bounds.js';
 import { childrenOf } from '../../../src/core/geometry/sphere-tree.js';
 import { add, distance, vectorAt } from '../../../src/core/geometry/vector.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { makeMaterial } from '../../../src/core/geometry/material.js';
+import { makeMaterial } from '../../../src/core/geometry/color/material.js';
 import { NO_LINK } from '../../../src/core/geometry/sphere-tree.js';
 import {
   add,

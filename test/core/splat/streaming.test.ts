@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { pixelRay } from '../../../src/core/geometry/camera.js';
-import { frameBox } from '../../../src/core/geometry/framing.js';
+import { frameBox } from '../../../src/core/geometry/camera/framing.js';
 import { add, distance, subtract } from '../../../src/core/geometry/vector.js';
 import { seededRandom } from '../../../src/core/random.js';
 import { LOADED_COLORS } from '../../../src/core/splat/color/palettes.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { vertexNormals } from '../../../src/core/geometry/normals.js';
+import { vertexNormals } from '../../../src/core/geometry/mesh/normals.js';
 import {
   add,
   distance,

@@ -1,8 +1,8 @@
 // A path tracer for large rooms with every kind of light. It has no mesh, no patches and no form factors. With the
 // solver it shares only the scene, and the ray caster, which other tests hold to brute force.
 import { boundingBox, boxCenter } from '../../../src/core/geometry/bounds.js';
-import { RayCaster } from '../../../src/core/geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../../src/core/geometry/triangle-bvh.js';
+import { RayCaster } from '../../../src/core/geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../../src/core/geometry/bvh/triangle-bvh.js';
 import {
   addScaled,
   cross,

@@ -1,7 +1,7 @@
 /** Keeps a motion in the picture. The motion is given as spheres that hold the object at many moments. */
 import { boundingBox, type Box, type Sphere } from '../../geometry/bounds.js';
 import { cameraBasis, frustumPlanes, type Camera, type Size } from '../../geometry/camera.js';
-import { frameBox, type Framing } from '../../geometry/framing.js';
+import { frameBox, type Framing } from '../../geometry/camera/framing.js';
 import { addScaled, dot, vectorAt } from '../../geometry/vector.js';
 
 /** A camera that backs away leaves this much round each sphere, for the moments between two of them. */

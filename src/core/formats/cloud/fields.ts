@@ -1,5 +1,5 @@
 // What the named fields of a point mean. PLY, PCD and the headings of text files draw on the same names.
-import type { Vertices } from '../../geometry/attributes.js';
+import type { Vertices } from '../../geometry/mesh/attributes.js';
 import { packColors, unitNormals } from '../mesh/mesh-parts.js';
 import { isFloat, NumberType } from '../numbers.js';
 

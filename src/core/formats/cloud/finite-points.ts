@@ -1,4 +1,4 @@
-import { selectVertices, type Vertices } from '../../geometry/attributes.js';
+import { selectVertices, type Vertices } from '../../geometry/mesh/attributes.js';
 
 /** Depth cameras write NaN for each pixel that saw nothing. Returns `points` itself if there is none. */
 export function finitePoints(points: Vertices): Vertices {

@@ -1,5 +1,5 @@
 // Points in batches from slices of a file, so that a caller need hold neither the file nor all its points.
-import type { Vertices } from '../../geometry/attributes.js';
+import type { Vertices } from '../../geometry/mesh/attributes.js';
 import type { InputFile } from '../source.js';
 
 /** A file that is read a slice at a time. */

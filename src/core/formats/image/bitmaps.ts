@@ -1,6 +1,6 @@
 // BMP and TGA, the plain rows of blue, green and red in which older models keep their textures.
 import { FigureError } from '../../errors.js';
-import type { RgbaImage } from '../../geometry/image.js';
+import type { RgbaImage } from '../../geometry/color/image.js';
 import { viewOf } from '../archive/archives.js';
 import type { InputFile } from '../source.js';
 import { imageSize, type ImageSize } from './image-header.js';

@@ -2,7 +2,7 @@
 import decodeJpegWithLibrary from 'jpeg-js/lib/decoder.js';
 import { loadDecoder } from '../../decoders/load.js';
 import { FigureError } from '../../errors.js';
-import type { RgbaImage } from '../../geometry/image.js';
+import type { RgbaImage } from '../../geometry/color/image.js';
 import { LIMITS } from '../../limits.js';
 import { formatError } from '../file-errors.js';
 import type { InputFile } from '../source.js';

@@ -1,5 +1,5 @@
 import { encode } from 'fast-png';
-import type { RgbaImage, Texture } from '../../geometry/image.js';
+import type { RgbaImage, Texture } from '../../geometry/color/image.js';
 
 export const encodePng = ({ width, height, data }: RgbaImage): Uint8Array => encode({ width, height, data });
 

@@ -1,6 +1,6 @@
 import { decode, type DecodedPng } from 'fast-png';
 import { FigureError } from '../../errors.js';
-import type { RgbaImage } from '../../geometry/image.js';
+import type { RgbaImage } from '../../geometry/color/image.js';
 import { viewOf } from '../archive/archives.js';
 import { cutShort, formatError } from '../file-errors.js';
 import type { InputFile } from '../source.js';

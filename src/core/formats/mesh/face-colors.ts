@@ -1,6 +1,6 @@
-import { colorsFromCorners } from '../../geometry/attributes.js';
+import { colorsFromCorners } from '../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import type { Triangulation } from '../../geometry/triangulate.js';
+import type { Triangulation } from '../../geometry/mesh/triangulate.js';
 import { packColorsOrWhite } from './mesh-parts.js';
 
 /** A mesh's colours, from one colour for each of the file's faces. A face without one has NaN. */

@@ -1,6 +1,6 @@
 import type { Mesh } from '../../geometry/mesh.js';
-import { completeNormals } from '../../geometry/normals.js';
-import { isSoup, weld } from '../../geometry/weld.js';
+import { completeNormals } from '../../geometry/mesh/normals.js';
+import { isSoup, weld } from '../../geometry/mesh/weld.js';
 import { finitePoints } from '../cloud/finite-points.js';
 import { isSurvey } from '../cloud/survey.js';
 import { formatError } from '../file-errors.js';

@@ -1,6 +1,6 @@
 // What the mesh readers share: checks on counts and indices, and the packing of colours and normals.
 import { FigureError } from '../../errors.js';
-import type { Polygons } from '../../geometry/triangulate.js';
+import type { Polygons } from '../../geometry/mesh/triangulate.js';
 import { LIMITS } from '../../limits.js';
 import { formatError, quote } from '../file-errors.js';
 import { NumberList } from '../number-list.js';

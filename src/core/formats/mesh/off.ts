@@ -1,7 +1,7 @@
 // Geomview's Object File Format, with its variants for normals (NOFF), colours (COFF) and textures (STOFF).
 import { FigureError } from '../../errors.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { triangulateFaces, type Polygons } from '../../geometry/triangulate.js';
+import { triangulateFaces, type Polygons } from '../../geometry/mesh/triangulate.js';
 import { colorsOfFaces } from './face-colors.js';
 import { cutShort } from '../file-errors.js';
 import type { ParsedMesh } from './mesh-file.js';

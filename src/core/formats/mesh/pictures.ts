@@ -1,6 +1,6 @@
 // The pictures that a model's materials use. One that is missing or unreadable costs a warning, never the model.
 import { FigureError } from '../../errors.js';
-import { halveImage, type Texture } from '../../geometry/image.js';
+import { halveImage, type Texture } from '../../geometry/color/image.js';
 import { LIMITS } from '../../limits.js';
 import type { OpenedSource } from '../archive/unpack.js';
 import { checkedPixelCount, imageFormatOf, loadImageDecoder } from '../image/decode-image.js';

@@ -1,7 +1,7 @@
 // Garland's Simple Model Format, and the MMF that is an SMF followed by contractions.
 import { FigureError } from '../../errors.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { triangulatePolygon, type Polygons, type Triangulation } from '../../geometry/triangulate.js';
+import { triangulatePolygon, type Polygons, type Triangulation } from '../../geometry/mesh/triangulate.js';
 import { cross, dot, normalize, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import {
   compose,

@@ -1,5 +1,5 @@
 // How vertex colours and materials combine outside glTF, where no specification says that they multiply.
-import { colorsFromCorners, gather } from '../../geometry/attributes.js';
+import { colorsFromCorners, gather } from '../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
 
 export const isOneColor = (colors: Uint8Array | Float32Array): boolean =>

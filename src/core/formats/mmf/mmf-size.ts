@@ -1,7 +1,7 @@
 // How large an MMF will be. One that we could not read back is refused.
 import { FigureError } from '../../errors.js';
 import { triangleCount, vertexCount, type Mesh } from '../../geometry/mesh.js';
-import { hasColor } from '../../geometry/surface-color.js';
+import { hasColor } from '../../geometry/color/surface-color.js';
 import { LIMITS } from '../../limits.js';
 
 /** A contraction of a surface kills two faces and changes about seven. */

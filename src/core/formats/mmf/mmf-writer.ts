@@ -1,5 +1,5 @@
 // MMF in the dialect of `qslim -Mlog`.
-import { bakeColors } from '../../geometry/bake.js';
+import { bakeColors } from '../../geometry/color/bake.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
 import { inSlices, mapWork } from '../../slices.js';
 import type { Work } from '../../work.js';

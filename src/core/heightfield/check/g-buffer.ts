@@ -2,7 +2,7 @@
 import { cameraBasis, focalLength, type Size } from '../../geometry/camera.js';
 import type { Box } from '../../geometry/bounds.js';
 import type { Grid } from '../../geometry/grid.js';
-import { ScratchRay } from '../../geometry/scratch-ray.js';
+import { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { GridHeightFunction } from '../grid/grid-heights.js';
 import { measureSlopes, PatchPoint } from '../grid/patch-slopes.js';

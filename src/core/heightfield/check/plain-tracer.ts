@@ -1,6 +1,6 @@
 /** A ray against a grid with no acceleration: every cell on its way, as a bilinear patch or as two triangles. */
 import { gridStatistics, type Grid } from '../../geometry/grid.js';
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import { clamp } from '../../geometry/vector.js';
 import { measureSlopes, PatchPoint } from '../grid/patch-slopes.js';
 import type { TerrainHit } from '../terrain.js';

@@ -1,4 +1,4 @@
-import type { RgbaImage } from '../../geometry/image.js';
+import type { RgbaImage } from '../../geometry/color/image.js';
 import type { Comparison } from './fit.js';
 import type { Picture } from './picture.js';
 

@@ -1,5 +1,5 @@
 import wasm from '#kernels/trace-grid';
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import type { Grid } from '../../geometry/grid.js';
 import { instantiate } from '../../kernels/instantiate.js';
 import {

@@ -1,4 +1,4 @@
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 
 /** The slope that is taken for the ground's. A larger one lets fewer rays resume, and fewer of those start too late. */
 const TYPICAL_SLOPE = 1.5;

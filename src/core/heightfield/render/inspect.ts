@@ -1,6 +1,6 @@
 /** One pixel traced again alone, with every step written down. */
 import type { Box } from '../../geometry/bounds.js';
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import { focalLength } from '../../geometry/camera.js';
 import { addScaled, type Vec3 } from '../../geometry/vector.js';
 import { SIDE_TOLERANCE } from '../../kernels/trace-grid-layout.js';

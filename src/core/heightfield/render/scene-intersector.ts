@@ -1,5 +1,5 @@
 import { boxCorners } from '../../geometry/bounds.js';
-import { ScratchRay } from '../../geometry/scratch-ray.js';
+import { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import { cameraBasis, focalLength } from '../../geometry/camera.js';
 import { addScaled, distance, type Vec3 } from '../../geometry/vector.js';
 import { objectCorners, type PreparedScene } from '../scene/scene.js';

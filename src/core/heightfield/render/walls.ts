@@ -1,5 +1,5 @@
 import type { Box } from '../../geometry/bounds.js';
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import type { HeightFunction } from '../terrain.js';
 
 /** The walls reach below the lowest ground by this share of the terrain's shorter side. */

@@ -3,7 +3,7 @@ import { readSavedFile } from '../../formats/saved-file.js';
 import { between, triple } from '../../formats/schemas.js';
 import type { Source } from '../../formats/source.js';
 import { openSource } from '../../formats/archive/unpack.js';
-import { DEFAULT_FOV } from '../../geometry/framing.js';
+import { DEFAULT_FOV } from '../../geometry/camera/framing.js';
 import { distance, length } from '../../geometry/vector.js';
 import { SCENE_FORMAT } from './scene-writer.js';
 import type { SceneDescription } from './scene.js';

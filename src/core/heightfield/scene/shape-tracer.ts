@@ -1,7 +1,7 @@
 import wasm from '#kernels/trace-shapes';
 import { boundsOffset, firstSlot, primitiveCount, type Bvh } from '../../geometry/bvh.js';
-import type { ScratchRay } from '../../geometry/scratch-ray.js';
-import { widen } from '../../geometry/triangle-bvh.js';
+import type { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
+import { widen } from '../../geometry/bvh/triangle-bvh.js';
 import { instantiate } from '../../kernels/instantiate.js';
 import { NORMAL, RAY, RAY_FAR, STACK, STACK_ENTRY } from '../../kernels/trace-shapes-layout.js';
 import { LANES, NODE_BOUNDS, NODE_CHILDREN, NODE_WORDS } from '../../kernels/triangle-bvh-layout.js';

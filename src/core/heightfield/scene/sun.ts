@@ -2,7 +2,7 @@
 import { FigureError } from '../../errors.js';
 import type { GridFile } from '../../formats/read-grid.js';
 import { getPosition } from 'suncalc';
-import { parseNumbers } from '../../geometry/camera-text.js';
+import { parseNumbers } from '../../geometry/camera/camera-text.js';
 import { cellsTowards, centerOf, type GlobeLattice } from '../../geometry/globe-lattice.js';
 import { toDegrees, toRadians } from '../../geometry/vector.js';
 

@@ -1,6 +1,6 @@
 /** Moves a camera over a terrain so that the eye stays above the ground, and some of the ground stays in the picture. */
 import { boundingBox } from '../../geometry/bounds.js';
-import { ScratchRay } from '../../geometry/scratch-ray.js';
+import { ScratchRay } from '../../geometry/bvh/scratch-ray.js';
 import {
   cameraBasis,
   focalLength,
@@ -10,8 +10,8 @@ import {
   type Camera,
   type Size,
 } from '../../geometry/camera.js';
-import { translateCamera } from '../../geometry/framing.js';
-import { orbit, pan } from '../../geometry/orbit.js';
+import { translateCamera } from '../../geometry/camera/framing.js';
+import { orbit, pan } from '../../geometry/camera/orbit.js';
 import {
   addScaled,
   clamp,

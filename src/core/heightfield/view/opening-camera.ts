@@ -1,6 +1,6 @@
 import { boundingBox, boxCorners } from '../../geometry/bounds.js';
 import { cameraBasis, focalLength, type Camera, type Size } from '../../geometry/camera.js';
-import { frameBox, type UpAxis } from '../../geometry/framing.js';
+import { frameBox, type UpAxis } from '../../geometry/camera/framing.js';
 import { addScaled, dot, scale, subtract, type Vec3 } from '../../geometry/vector.js';
 import { stretchCamera, stretchPoint } from '../render/exaggeration.js';
 import { wallFoot } from '../render/walls.js';

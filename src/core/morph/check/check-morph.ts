@@ -4,7 +4,7 @@
  */
 import { shown, verdictOf, type Verdict } from '../../checking/verdict.js';
 import { boundingBox, sphereAround } from '../../geometry/bounds.js';
-import type { CornerTable } from '../../geometry/corner-table.js';
+import type { CornerTable } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { length, toDegrees } from '../../geometry/vector.js';
 import type { MorphTables } from '../tables.js';

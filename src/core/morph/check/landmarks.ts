@@ -1,5 +1,5 @@
 /** Vertices that every right morph has, by which a checked mesh is registered with ours. */
-import type { CornerTable } from '../../geometry/corner-table.js';
+import type { CornerTable } from '../../geometry/mesh/corner-table.js';
 import { IDENTITY } from '../../geometry/linear-map.js';
 import { vertexCount } from '../../geometry/mesh.js';
 import { scale, vectorAt } from '../../geometry/vector.js';

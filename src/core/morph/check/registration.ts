@@ -3,7 +3,7 @@
  * iterating closest points: pair each landmark with the nearest vertex, fit a turn and a shift, and pair again.
  */
 import { boundingBox, boxCenter, sphereAround } from '../../geometry/bounds.js';
-import { BoxIndex } from '../../geometry/box-index.js';
+import { BoxIndex } from '../../geometry/bvh/box-index.js';
 import { applyMap, IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import {

@@ -1,5 +1,5 @@
 import { boundingBox, sphereAround } from '../../geometry/bounds.js';
-import type { CornerTable } from '../../geometry/corner-table.js';
+import type { CornerTable } from '../../geometry/mesh/corner-table.js';
 import { applyMap, IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import { add, vectorAt } from '../../geometry/vector.js';

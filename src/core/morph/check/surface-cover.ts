@@ -1,4 +1,4 @@
-import { BoxIndex } from '../../geometry/box-index.js';
+import { BoxIndex } from '../../geometry/bvh/box-index.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
 import {
   add,

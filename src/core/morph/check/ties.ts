@@ -2,7 +2,7 @@
  * Where a face of one shape is parallel to a face or an edge of the other, the match is a tie. Between convex shapes
  * every way of breaking it gives the same surface. Between others it decides how many layers lie in that plane.
  */
-import { next, previous, type CornerTable } from '../../geometry/corner-table.js';
+import { next, previous, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { vertexCount } from '../../geometry/mesh.js';
 import {
   cross,

@@ -1,5 +1,5 @@
 /** The normal diagrams of a morph's two shapes, as points and arcs to draw. */
-import { triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { triangleOf, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
 import { cross, dot, length, rotate, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { forEachIndex, stepsOf } from '../../slices.js';

@@ -1,5 +1,5 @@
 /** The slow path of `rises`, in integer arithmetic with no rounding at all. */
-import { facingEdge } from '../../geometry/corner-table.js';
+import { facingEdge } from '../../geometry/mesh/corner-table.js';
 import type { NormalDiagram } from '../normal-diagram.js';
 
 const bits = new DataView(new ArrayBuffer(8));

@@ -6,7 +6,7 @@ import {
   link,
   triangleOf,
   type CornerTable,
-} from '../../geometry/corner-table.js';
+} from '../../geometry/mesh/corner-table.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import { cross, dot, normalize, perpendicular, subtract, vectorAt } from '../../geometry/vector.js';
 import { forEachInSlices, inSlices } from '../../slices.js';

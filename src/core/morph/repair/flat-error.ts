@@ -1,7 +1,7 @@
 /** The error for a mesh that encloses no volume, with the outline that a figure shows in red. */
 import { counted } from '../../counted.js';
 import { FigureError } from '../../errors.js';
-import { borderCorners, facingEdge, next, type CornerTable } from '../../geometry/corner-table.js';
+import { borderCorners, facingEdge, next, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { cross, dot, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 

@@ -5,8 +5,8 @@ import {
   next,
   previous,
   type CornerTable,
-} from '../../geometry/corner-table.js';
-import { triangulatePolygon } from '../../geometry/triangulate.js';
+} from '../../geometry/mesh/corner-table.js';
+import { triangulatePolygon } from '../../geometry/mesh/triangulate.js';
 import { add, scale, vectorAt } from '../../geometry/vector.js';
 import { resized } from '../../resized.js';
 

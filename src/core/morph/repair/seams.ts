@@ -1,4 +1,4 @@
-import { facingEdge, type CornerTable } from '../../geometry/corner-table.js';
+import { facingEdge, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { distance, vectorAt } from '../../geometry/vector.js';
 import { forEachInSlices } from '../../slices.js';

@@ -6,7 +6,7 @@ import {
   previous,
   triangleOf,
   type CornerTable,
-} from '../../geometry/corner-table.js';
+} from '../../geometry/mesh/corner-table.js';
 import { cross, dot, length, normalize, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';

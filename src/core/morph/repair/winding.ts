@@ -6,7 +6,7 @@ import {
   reverseTriangle,
   triangleOf,
   type CornerTable,
-} from '../../geometry/corner-table.js';
+} from '../../geometry/mesh/corner-table.js';
 import { cross, dot, subtract, vectorAt } from '../../geometry/vector.js';
 import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,5 +1,5 @@
 /** Boxes that surely hold the points, arcs and regions of a normal diagram. Each is three lows and three highs. */
-import { triangleOf } from '../../geometry/corner-table.js';
+import { triangleOf } from '../../geometry/mesh/corner-table.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { ROUNDING, type NormalDiagram } from '../normal-diagram.js';

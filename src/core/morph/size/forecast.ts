@@ -1,5 +1,5 @@
 /** Forecasts the size of a morph without matching it. */
-import { triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { triangleOf, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { IDENTITY } from '../../geometry/linear-map.js';
 import { triangleCount, vertexCount } from '../../geometry/mesh.js';
 import { clamp, dot, vectorAt, type Vec3 } from '../../geometry/vector.js';

@@ -1,8 +1,8 @@
 import { FigureError } from '../../errors.js';
 import { sphereAround } from '../../geometry/bounds.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import { add, addScaled, scale, vectorAt } from '../../geometry/vector.js';
 import { finish } from '../../work.js';
 import { sceneBox, type Rgb } from '../scene/scene.js';

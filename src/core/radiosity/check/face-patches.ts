@@ -1,8 +1,8 @@
 /** A scene as a student's program sees it: each face is one patch, and its front is the side that counts. */
 import { FigureError } from '../../errors.js';
 import { boxCenter, sphereAround } from '../../geometry/bounds.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import {
   add,
   addScaled,

@@ -1,7 +1,7 @@
 // What drawing needs besides the light. Each corner of each element is a vertex of its own, so that flat shading and
 // seams in textures need no other mesh.
-import { gather } from '../../geometry/attributes.js';
-import { LINEAR_OF_BYTE } from '../../geometry/image.js';
+import { gather } from '../../geometry/mesh/attributes.js';
+import { LINEAR_OF_BYTE } from '../../geometry/color/image.js';
 import { FacePoint } from '../scene/face-point.js';
 import { CUTAWAY_BITS, Side, type Scene } from '../scene/scene.js';
 import { isGlassFace, trianglesOfSides } from '../scene/triangles.js';

@@ -2,8 +2,8 @@
 import { FigureError } from '../../errors.js';
 import { quote } from '../../formats/file-errors.js';
 import { firstAndMore } from '../../formats/mesh/mesh-parts.js';
-import type { Texture } from '../../geometry/image.js';
-import { makeMaterial, PLAIN_GRAY, type Material as ModelMaterial } from '../../geometry/material.js';
+import type { Texture } from '../../geometry/color/image.js';
+import { makeMaterial, PLAIN_GRAY, type Material as ModelMaterial } from '../../geometry/color/material.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { scale } from '../../geometry/vector.js';
 import { MAX_EMISSION, WHITEST, type Material, type Rgb, type Scene } from '../scene/scene.js';

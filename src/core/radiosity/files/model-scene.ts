@@ -8,9 +8,9 @@ import { readOpenedMesh } from '../../formats/read-mesh.js';
 import type { InputFile } from '../../formats/source.js';
 import { decodeText } from '../../formats/text.js';
 import { sphereAround, type Box } from '../../geometry/bounds.js';
-import type { UpAxis } from '../../geometry/framing.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import type { PunctualLight, SceneCamera } from '../../geometry/mesh.js';
-import type { Polygons } from '../../geometry/triangulate.js';
+import type { Polygons } from '../../geometry/mesh/triangulate.js';
 import { addScaled, clamp, distance, dot, scale, subtract } from '../../geometry/vector.js';
 import type { Light } from '../scene/lights.js';
 import {

@@ -1,7 +1,7 @@
 // A model may give a vertex other values in each face that uses it. A scene has one vertex for each set of values.
-import { gather } from '../../geometry/attributes.js';
+import { gather } from '../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { triangulateFaces, type Polygons } from '../../geometry/triangulate.js';
+import { triangulateFaces, type Polygons } from '../../geometry/mesh/triangulate.js';
 import type { Scene } from '../scene/scene.js';
 
 /** A normal that leans farther from its face than 40° was averaged over a sharp edge, as round a box. */

@@ -6,7 +6,7 @@ import { detectImageFormat } from '../../formats/image/image-header.js';
 import { readSavedFile } from '../../formats/saved-file.js';
 import type { InputFile } from '../../formats/source.js';
 import { peekText } from '../../formats/text.js';
-import type { Texture } from '../../geometry/image.js';
+import type { Texture } from '../../geometry/color/image.js';
 import { finish } from '../../work.js';
 import { withTriangles } from '../display/element-triangles.js';
 import { effectiveOptions } from '../options.js';

@@ -1,8 +1,8 @@
 // The smoothly shaded picture as an unlit mesh, which any glTF viewer shows as we do: the light is in the vertex
 // colours, which multiply the textures.
 import { writeGlbParts, type GlbPart } from '../../formats/mesh/write/glb-writer.js';
-import { gather } from '../../geometry/attributes.js';
-import { meanOfImage, sampleTexture, type Texture } from '../../geometry/image.js';
+import { gather } from '../../geometry/mesh/attributes.js';
+import { meanOfImage, sampleTexture, type Texture } from '../../geometry/color/image.js';
 import { toSrgbByte } from '../../srgb.js';
 import { glassOf, surfacesOf, type Batch, type Surfaces } from '../display/surfaces.js';
 import { toneMapped } from '../display/tone.js';

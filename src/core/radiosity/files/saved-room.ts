@@ -2,9 +2,9 @@
 import { strFromU8 } from 'fflate';
 import { FigureError } from '../../errors.js';
 import { encodeTexture } from '../../formats/image/encode-image.js';
-import type { UpAxis } from '../../geometry/framing.js';
-import type { Texture } from '../../geometry/image.js';
-import type { Polygons } from '../../geometry/triangulate.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
+import type { Texture } from '../../geometry/color/image.js';
+import type { Polygons } from '../../geometry/mesh/triangulate.js';
 import { LIMITS } from '../../limits.js';
 import type { CUTAWAYS, SHADINGS } from '../display/viewing.js';
 import type { SolverOptions } from '../options.js';

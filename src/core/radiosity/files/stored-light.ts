@@ -1,5 +1,5 @@
 // A solver gives irradiance, and a saved room holds radiosity, which is what people read out of it.
-import { gather } from '../../geometry/attributes.js';
+import { gather } from '../../geometry/mesh/attributes.js';
 import type { Material, Scene, SceneWithEdits } from '../scene/scene.js';
 import { forEachCorner, type Lighting, type RoomMesh, type Solution } from '../solution.js';
 

@@ -1,4 +1,4 @@
-import { triangulatePolygon } from '../../geometry/triangulate.js';
+import { triangulatePolygon } from '../../geometry/mesh/triangulate.js';
 import { cornersOf, type Scene } from './scene.js';
 
 /** A point of a face as a blend of three vertices. It is moved from place to place, so that loops allocate nothing. */

@@ -1,6 +1,6 @@
 // The lights that a page or the command sets, as text.
-import { parseNumbers } from '../../geometry/camera-text.js';
-import type { UpAxis } from '../../geometry/framing.js';
+import { parseNumbers } from '../../geometry/camera/camera-text.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import { toRadians, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import type { PointLight, Sky, Sun } from './lights.js';
 import { MAX_EMISSION, type Rgb } from './scene.js';

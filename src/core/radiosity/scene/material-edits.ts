@@ -1,5 +1,5 @@
 // Changes to a scene's materials as one line of text: "red Kd 0.1 0.2 0.7; lamp Ke 20 20 20".
-import { parseNumbers } from '../../geometry/camera-text.js';
+import { parseNumbers } from '../../geometry/camera/camera-text.js';
 import { toRgb } from './light-settings.js';
 import type { Material } from './scene.js';
 

@@ -1,8 +1,8 @@
 import { FigureError } from '../../errors.js';
 import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import type { Camera } from '../../geometry/camera.js';
-import type { Texture } from '../../geometry/image.js';
-import type { Polygons } from '../../geometry/triangulate.js';
+import type { Texture } from '../../geometry/color/image.js';
+import type { Polygons } from '../../geometry/mesh/triangulate.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import type { Light } from './lights.js';
 

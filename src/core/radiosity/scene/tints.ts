@@ -1,4 +1,4 @@
-import { LINEAR_OF_BYTE, sampleTexture } from '../../geometry/image.js';
+import { LINEAR_OF_BYTE, sampleTexture } from '../../geometry/color/image.js';
 import type { FacePoint } from './face-point.js';
 import type { Scene } from './scene.js';
 

@@ -1,5 +1,5 @@
 // A scene's faces as triangles.
-import { triangulatePolygon } from '../../geometry/triangulate.js';
+import { triangulatePolygon } from '../../geometry/mesh/triangulate.js';
 import { cornersOf, Side, type Scene } from './scene.js';
 
 /** Three of the scene's vertices for each triangle, and its face. They are in the order of the faces. */

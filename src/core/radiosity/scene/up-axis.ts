@@ -1,5 +1,5 @@
 // A quarter turn about x takes a scene with z up to one with y up, and its north, +y, to −z.
-import type { UpAxis } from '../../geometry/framing.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import type { Vec3 } from '../../geometry/vector.js';
 
 export const toYUp = (point: Vec3, up: UpAxis): Vec3 =>

@@ -1,7 +1,7 @@
 // Form factors by Monte Carlo: the share of a patch's cosine-distributed rays that land on another patch.
 // There are three kinds of ray. Even rays, for shooting, follow the cosine alone. In the final gather, guided rays
 // favour the directions with most contrast, and aimed rays go straight to points on the brightest patches.
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 import { heightAt, locateLeaf, patchOfLeaf, type Locator } from './mesh/locator.js';
 import { PATCH_SAMPLES_SIZE, PatchRays, SAMPLE_SIZE, SAMPLES } from './patch-rays.js';
 import { goldenSequence, randomFor } from './sequences.js';

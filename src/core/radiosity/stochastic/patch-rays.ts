@@ -1,5 +1,5 @@
 // Rays that leave a patch. They start from points spread over it, so the form factors are from area to area.
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 
 /** Each patch has this many sample points. Each is a place just above the surface, and a normal. */
 export const SAMPLES = 16;

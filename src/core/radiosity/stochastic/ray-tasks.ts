@@ -1,6 +1,6 @@
 // All the work that casts rays in bulk. A task's result depends on its arguments alone, so any worker may do it.
-import { RayCaster } from '../../geometry/ray-caster.js';
-import type { TriangleBvh } from '../../geometry/triangle-bvh.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import type { TriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import type { Blockers } from '../visibility/blockers.js';
 import { DirectLight } from '../visibility/direct-light.js';
 import type { LightSources } from '../visibility/light-sources.js';

@@ -1,6 +1,6 @@
 // All that depends on a scene's shape alone: its BVH, its mesh, its patches, and the form factors between them.
 import type { Bvh } from '../../geometry/bvh.js';
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 import { stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Scene } from '../scene/scene.js';

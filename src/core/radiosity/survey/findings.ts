@@ -1,7 +1,7 @@
 // What a survey finds. A page works with this, and needs none of the code that casts the rays.
 import type { Box } from '../../geometry/bounds.js';
 import type { Camera } from '../../geometry/camera.js';
-import type { Framing, UpAxis } from '../../geometry/framing.js';
+import type { Framing, UpAxis } from '../../geometry/camera/framing.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { Side, type Rgb } from '../scene/scene.js';
 

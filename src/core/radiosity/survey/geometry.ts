@@ -1,8 +1,8 @@
 // A scene as the survey sees it: triangles with y up, scaled to a diagonal of 1 about the origin.
 import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
-import type { UpAxis } from '../../geometry/framing.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import { add, addScaled, dot, scale, subtract, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import type { Work } from '../../work.js';
 import { coordinatesOfBox } from '../scene/room-coordinates.js';

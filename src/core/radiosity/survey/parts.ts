@@ -1,7 +1,7 @@
 // Triangles that belong together. One decision then holds for all of them, however few are sampled.
 import { emptyBox, growBox, type Box } from '../../geometry/bounds.js';
 import { distance } from '../../geometry/vector.js';
-import { weld } from '../../geometry/weld.js';
+import { weld } from '../../geometry/mesh/weld.js';
 import { DisjointSets, type Groups } from './disjoint-sets.js';
 import type { SurveyGeometry } from './geometry.js';
 

@@ -5,7 +5,7 @@
 //
 // Its thresholds are rules of thumb and not derived, so each says what it has to tell apart.
 import type { Box } from '../../geometry/bounds.js';
-import type { UpAxis } from '../../geometry/framing.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import { add, subtract, type Vec3 } from '../../geometry/vector.js';
 import { seededRandom } from '../../random.js';
 import { stepsOf } from '../../slices.js';

@@ -1,7 +1,7 @@
 // Where the camera stands when neither the page nor the file says.
 import { boxCenter, type Box } from '../../geometry/bounds.js';
 import type { Camera } from '../../geometry/camera.js';
-import type { Framing } from '../../geometry/framing.js';
+import type { Framing } from '../../geometry/camera/framing.js';
 import { addScaled, subtract, toDegrees, toRadians, type Vec3 } from '../../geometry/vector.js';
 import type { SurveyGeometry } from './geometry.js';
 import type { Interior } from './interior.js';

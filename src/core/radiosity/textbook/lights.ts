@@ -1,6 +1,6 @@
 // Direct light by shadow rays. Hemicubes cannot shoot from a sun or a point light, and the mesh must know where the shadows
 // of lamps will fall before it can be divided there.
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 import { vectorAt } from '../../geometry/vector.js';
 import { forEachInSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,5 +1,5 @@
 // The light that comes straight from lamps, suns and points, which are too small and bright to be found by chance.
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 import { spotFactor } from '../scene/lights.js';
 import type { Blockers } from './blockers.js';
 import { Lamp, Receiver } from './lamp.js';

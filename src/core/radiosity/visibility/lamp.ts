@@ -2,7 +2,7 @@
 // group that is flat and far counts as one point, as in Lightcuts (Walter et al., 2005). Shadows on its large parts
 // are clipped exactly where that is simple. For the rest, Lambert's formula gives the form factor as if nothing stood
 // in the way, and shadow rays give the share that arrives (the ratio estimator of Heitz, Hill and McGuire, 2018).
-import type { RayCaster } from '../../geometry/ray-caster.js';
+import type { RayCaster } from '../../geometry/bvh/ray-caster.js';
 import { buildLampTree, type LampNode, type LampShape, type LampTriangles } from './lamp-tree.js';
 import { TOO_INTRICATE, type ShadowClipper } from './shadow-clipper.js';
 import { Fragment, lambertFactor, seenFrom } from './view-factor.js';

@@ -1,7 +1,7 @@
 // A scene made fit for casting rays at: one-sided triangles with welded corners, in a room whose diagonal is 1.
 import type { Bvh } from '../../geometry/bvh.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { binaryTriangleBvh, packTriangleBvh } from '../../geometry/triangle-bvh.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import { binaryTriangleBvh, packTriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import { vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

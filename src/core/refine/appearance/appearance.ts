@@ -1,4 +1,4 @@
-import type { CornerTable } from '../../geometry/corner-table.js';
+import type { CornerTable } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,4 +1,4 @@
-import type { Surface } from '../../geometry/surface-color.js';
+import type { Surface } from '../../geometry/color/surface-color.js';
 
 /** Texture coordinates that differ by less are one place, rounded twice: a tenth of a texel of a large texture. */
 const SAME_UV = 1e-5;

@@ -1,4 +1,4 @@
-import { BORDER, next, previous, type CornerTable } from '../../geometry/corner-table.js';
+import { BORDER, next, previous, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 

@@ -1,7 +1,7 @@
 /** Where the shading of the original surface breaks: at sharp edges, and round flat faces. */
-import { BORDER, triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { BORDER, triangleOf, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { areaNormal } from '../../geometry/normals.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
 import { toRadians } from '../../geometry/vector.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

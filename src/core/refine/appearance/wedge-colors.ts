@@ -1,6 +1,6 @@
-import { gather } from '../../geometry/attributes.js';
+import { gather } from '../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import type { Surface } from '../../geometry/surface-color.js';
+import type { Surface } from '../../geometry/color/surface-color.js';
 import { resized } from '../../resized.js';
 import { squaredDistanceToTriangle } from '../measure-nodes/nearest-point.js';
 import type { NodeMesh } from '../hierarchy/node-mesh.js';

@@ -1,4 +1,4 @@
-import { areaNormal, writeUnit } from '../../geometry/normals.js';
+import { areaNormal, writeUnit } from '../../geometry/mesh/normals.js';
 import { dot, length, scale, toRadians, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { resized } from '../../resized.js';
 import type { NodeMesh } from '../hierarchy/node-mesh.js';

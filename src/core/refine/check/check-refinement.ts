@@ -10,7 +10,7 @@ import { FigureError } from '../../errors.js';
 import { sourceOf, type InputFile } from '../../formats/source.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
 import { add, scale, type Vec3 } from '../../geometry/vector.js';
-import { weld } from '../../geometry/weld.js';
+import { weld } from '../../geometry/mesh/weld.js';
 import { ViewCriteria, type Goal } from '../criteria.js';
 import { ActiveFront } from '../front.js';
 import type { VertexHierarchy } from '../hierarchy.js';

@@ -1,8 +1,8 @@
 /** The pixels that a mesh covers, and how far apart two such masks are. */
 import { cameraBasis, focalLength, type Camera, type Size } from '../../geometry/camera.js';
-import { next } from '../../geometry/corner-table.js';
-import { RayCaster } from '../../geometry/ray-caster.js';
-import { buildTriangleBvh } from '../../geometry/triangle-bvh.js';
+import { next } from '../../geometry/mesh/corner-table.js';
+import { RayCaster } from '../../geometry/bvh/ray-caster.js';
+import { buildTriangleBvh } from '../../geometry/bvh/triangle-bvh.js';
 import { dot, subtract, vectorAt } from '../../geometry/vector.js';
 import { finish } from '../../work.js';
 

@@ -1,4 +1,4 @@
-import { BoxIndex } from '../../geometry/box-index.js';
+import { BoxIndex } from '../../geometry/bvh/box-index.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { add, distance, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import type { VertexHierarchy } from '../hierarchy.js';

@@ -1,7 +1,7 @@
-import type { Texture } from '../../geometry/image.js';
-import { makeMaterial, type Material } from '../../geometry/material.js';
+import type { Texture } from '../../geometry/color/image.js';
+import { makeMaterial, type Material } from '../../geometry/color/material.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { hasColor } from '../../geometry/surface-color.js';
+import { hasColor } from '../../geometry/color/surface-color.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { fromSrgb } from '../../srgb.js';
 

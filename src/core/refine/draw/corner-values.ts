@@ -1,4 +1,4 @@
-import { LINEAR_OF_BYTE } from '../../geometry/image.js';
+import { LINEAR_OF_BYTE } from '../../geometry/color/image.js';
 import { wedgeAt } from '../appearance/wedges.js';
 import type { Geomorph } from '../geomorph.js';
 import { faceOfEntry, isKilled, type VertexHierarchy } from '../hierarchy.js';

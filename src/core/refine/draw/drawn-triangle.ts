@@ -1,4 +1,4 @@
-import { areaNormal } from '../../geometry/normals.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { toSrgbByte } from '../../srgb.js';
 import { TRIANGLE_BYTES, VERTEX_BYTES, VERTEX_LAYOUT } from './triangle-buffer.js';

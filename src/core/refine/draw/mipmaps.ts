@@ -1,5 +1,5 @@
 import type { Size } from '../../geometry/camera.js';
-import { halveImage, type RgbaImage, type Texture } from '../../geometry/image.js';
+import { halveImage, type RgbaImage, type Texture } from '../../geometry/color/image.js';
 import { mapWork } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Batch } from './batches.js';

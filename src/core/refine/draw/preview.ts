@@ -2,10 +2,10 @@
  * A mesh to draw while the hierarchy is being built. A large one is reduced in one pass by vertex clustering
  * (Rossignac and Borrel, 1993): the vertices in each cell of a grid merge into one.
  */
-import { LINEAR_OF_BYTE } from '../../geometry/image.js';
-import { surfaceArea } from '../../geometry/measure.js';
+import { LINEAR_OF_BYTE } from '../../geometry/color/image.js';
+import { surfaceArea } from '../../geometry/mesh/measure.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
-import { areaNormal, vertexNormals } from '../../geometry/normals.js';
+import { areaNormal, vertexNormals } from '../../geometry/mesh/normals.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Batches } from './batches.js';

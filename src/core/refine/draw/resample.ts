@@ -1,5 +1,5 @@
 import type { Size } from '../../geometry/camera.js';
-import type { RgbaImage } from '../../geometry/image.js';
+import type { RgbaImage } from '../../geometry/color/image.js';
 import { clamp } from '../../geometry/vector.js';
 import { forEachIndex } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,6 +1,6 @@
 // What an update costs while the camera spins, zooms and flips, beside building the same front from the roots.
 import type { Camera, Size } from '../../geometry/camera.js';
-import { orbit } from '../../geometry/orbit.js';
+import { orbit } from '../../geometry/camera/orbit.js';
 import { lerp, toRadians } from '../../geometry/vector.js';
 import { mapWork, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
@@ -9,7 +9,7 @@ import type { Goal } from '../criteria.js';
 import { ActiveFront } from '../front.js';
 import type { VertexHierarchy } from '../hierarchy.js';
 import { COSTS, CAMERA_PATHS, type Cost, type CameraPath, type Measurements } from './measurements.js';
-import { timed } from './timed.js';
+import { timed } from '../../timed.js';
 
 /** Where the front is put first, off the clock, and where it is then timed to. No camera means the roots. */
 interface PathSegment {

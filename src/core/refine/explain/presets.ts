@@ -1,6 +1,6 @@
 import type { Mesh } from '../../geometry/mesh.js';
-import { sphere } from '../../geometry/primitives.js';
-import { knotMesh } from '../../geometry/knot.js';
+import { sphere } from '../../geometry/shapes/primitives.js';
+import { knotMesh } from '../../geometry/shapes/knot.js';
 import { clamp, dot, lerp, normalize, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { seededRandom } from '../../random.js';
 import { forEachIndex } from '../../slices.js';

@@ -1,4 +1,4 @@
-import { triangleOf } from '../../geometry/corner-table.js';
+import { triangleOf } from '../../geometry/mesh/corner-table.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { faceOfEntry, isKilled, type Lists, type VertexHierarchy } from '../hierarchy.js';

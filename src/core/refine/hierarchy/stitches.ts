@@ -11,7 +11,7 @@ import {
   previous,
   triangleOf,
   type CornerTable,
-} from '../../geometry/corner-table.js';
+} from '../../geometry/mesh/corner-table.js';
 import { resized } from '../../resized.js';
 import { forEachInSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,5 +1,5 @@
 import type { Box } from '../../geometry/bounds.js';
-import { areaNormal } from '../../geometry/normals.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
 import { dot, length, type Vec3 } from '../../geometry/vector.js';
 
 /** A surface is nearly closed when its normals cancel to less than this share of its area. */

@@ -3,9 +3,9 @@
  * counts by how far (Cohen, Olano and Manocha, "Appearance-Preserving Simplification", 1998). A wrong colour counts
  * as a share of the fan's size.
  */
-import { next, previous, triangleOf } from '../../geometry/corner-table.js';
+import { next, previous, triangleOf } from '../../geometry/mesh/corner-table.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { materialOf, surfaceColor, type Surface } from '../../geometry/surface-color.js';
+import { materialOf, surfaceColor, type Surface } from '../../geometry/color/surface-color.js';
 import { distance, vectorAt } from '../../geometry/vector.js';
 import { toSrgbByte } from '../../srgb.js';
 import type { Unmeasured } from '../hierarchy.js';

@@ -3,7 +3,7 @@
  * when its own changes (Ciampalini and others, "Multiresolution Decimation Based on Global Error", 1997). So in any
  * front, each sample lies within an active node's error of a point that is drawn and has its colour.
  */
-import { triangleOf } from '../../geometry/corner-table.js';
+import { triangleOf } from '../../geometry/mesh/corner-table.js';
 import { distance, vectorAt } from '../../geometry/vector.js';
 import type { ColorDeviation } from './color-deviation.js';
 import type { Fan } from './fan.js';

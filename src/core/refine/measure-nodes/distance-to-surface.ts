@@ -3,7 +3,7 @@
  * bridges a notch or a hole, so the surface's nearest point is sought from query points on the fan: the node, and
  * points on its spokes (the edges to its neighbours).
  */
-import { triangleOf } from '../../geometry/corner-table.js';
+import { triangleOf } from '../../geometry/mesh/corner-table.js';
 import type { Fan } from './fan.js';
 import type { Samples } from './samples.js';
 import type { SurfaceWalk } from './surface-walk.js';

@@ -1,4 +1,4 @@
-import { next, previous } from '../../geometry/corner-table.js';
+import { next, previous } from '../../geometry/mesh/corner-table.js';
 import { childOfEntry, faceOfEntry, isKilled, type Unmeasured } from '../hierarchy.js';
 
 /** The triangles round a node at the moment it is made. They are the ones that show while it is active. */

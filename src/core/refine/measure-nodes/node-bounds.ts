@@ -3,7 +3,7 @@
  * Because they nest, a node is wanted only if its parent is.
  */
 import { sineOf, vertexConeCosines } from '../../geometry/cones.js';
-import { areaNormal, vertexNormals, writeUnit } from '../../geometry/normals.js';
+import { areaNormal, vertexNormals, writeUnit } from '../../geometry/mesh/normals.js';
 import { stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Bounds } from '../hierarchy.js';

@@ -1,4 +1,4 @@
-import { triangleOf } from '../../geometry/corner-table.js';
+import { triangleOf } from '../../geometry/mesh/corner-table.js';
 import type { Fan } from './fan.js';
 
 /** A sample's record: x, y, z, and the next sample on its face. One cache line brings all of it. */

@@ -1,4 +1,4 @@
-import { BORDER, next, previous, triangleOf, type CornerTable } from '../../geometry/corner-table.js';
+import { BORDER, next, previous, triangleOf, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { squaredDistanceToTriangle } from './nearest-point.js';
 
 /** Only so many faces round a vertex are tried in one step, which keeps a hub from taking quadratic time. */

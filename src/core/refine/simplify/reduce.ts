@@ -1,8 +1,8 @@
 /** Simplification to a fixed number of faces, for `cgfigs simplify` and for morphs. It builds no hierarchy. */
-import { colorsFromCorners, gather, mergeNormals } from '../../geometry/attributes.js';
-import { buildCornerTable } from '../../geometry/corner-table.js';
+import { colorsFromCorners, gather, mergeNormals } from '../../geometry/mesh/attributes.js';
+import { buildCornerTable } from '../../geometry/mesh/corner-table.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
-import { weld } from '../../geometry/weld.js';
+import { weld } from '../../geometry/mesh/weld.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { leafAppearance, type Appearance } from '../appearance/appearance.js';

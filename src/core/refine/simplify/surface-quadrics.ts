@@ -6,9 +6,9 @@ import {
   next,
   previous,
   type CornerTable,
-} from '../../geometry/corner-table.js';
+} from '../../geometry/mesh/corner-table.js';
 import { triangleCount, type Mesh } from '../../geometry/mesh.js';
-import { areaNormal } from '../../geometry/normals.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
 import { cross, dot, length, scale, subtract, vectorAt } from '../../geometry/vector.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,6 +1,6 @@
 /** A node's sphere and normal cone from its descendants'. `fit-tree.ts` does the same for a whole tree, with a kernel. */
 import { COSINE_SLACK, sineOf } from '../../geometry/cones.js';
-import { writeUnit } from '../../geometry/normals.js';
+import { writeUnit } from '../../geometry/mesh/normals.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { MAX_PARTS, FIT_LEVELS, ROUND_UP } from '../../kernels/fit-nodes-layout.js';
 

@@ -1,6 +1,6 @@
 import { Faults, shown, type Finding } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
-import { BoxIndex } from '../../geometry/box-index.js';
+import { BoxIndex } from '../../geometry/bvh/box-index.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import type { ListedTree } from './listed-tree.js';
 

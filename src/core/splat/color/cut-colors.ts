@@ -1,6 +1,6 @@
 /** The colours of the nodes of a cut, some of which depend on the view. */
 import type { Camera, Size } from '../../geometry/camera.js';
-import type { UpAxis } from '../../geometry/framing.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import { PLAIN_COLOR, type SphereTree } from '../../geometry/sphere-tree.js';
 import { clamp, type Vec3 } from '../../geometry/vector.js';
 import type { ModelTraits } from '../traits/traits.js';

@@ -1,5 +1,5 @@
 /** The colours that belong to a node whatever the view, and so can be saved with it. */
-import type { UpAxis } from '../../geometry/framing.js';
+import type { UpAxis } from '../../geometry/camera/framing.js';
 import type { SphereTree } from '../../geometry/sphere-tree.js';
 import { clamp } from '../../geometry/vector.js';
 import type { ModelTraits, Range } from '../traits/traits.js';

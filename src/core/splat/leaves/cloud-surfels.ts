@@ -1,4 +1,4 @@
-import { selectVertices } from '../../geometry/attributes.js';
+import { selectVertices } from '../../geometry/mesh/attributes.js';
 import { boxCenter } from '../../geometry/bounds.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import type { Work } from '../../work.js';

@@ -2,7 +2,7 @@ import { FigureError } from '../../errors.js';
 import { boxCenter } from '../../geometry/bounds.js';
 import { vertexCount, type Mesh } from '../../geometry/mesh.js';
 import { NO_LINK } from '../../geometry/sphere-tree.js';
-import { hasColor } from '../../geometry/surface-color.js';
+import { hasColor } from '../../geometry/color/surface-color.js';
 import { UNCOVERED } from '../../kernels/vertex-discs-layout.js';
 import { inSlices, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';

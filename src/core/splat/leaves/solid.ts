@@ -1,4 +1,4 @@
-import { areaNormal } from '../../geometry/normals.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { indicesBelow } from './indices.js';

@@ -1,7 +1,7 @@
 /** Decides which triangles `sampling="auto"` covers with samples, and how closely. */
 import type { Mesh } from '../../geometry/mesh.js';
-import { areaNormal } from '../../geometry/normals.js';
-import { materialOf } from '../../geometry/surface-color.js';
+import { areaNormal } from '../../geometry/mesh/normals.js';
+import { materialOf } from '../../geometry/color/surface-color.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
 import { TriangleSampler } from './triangle-sampler.js';

@@ -2,7 +2,7 @@
  * With `sampling="auto"`, points that do not sample a surface get smaller splats, so that they hide nothing.
  * The thresholds here are matters of taste: each trades blobs that hide the subject against gaps in it.
  */
-import { gather } from '../../geometry/attributes.js';
+import { gather } from '../../geometry/mesh/attributes.js';
 import { clamp } from '../../geometry/vector.js';
 import { stratified } from './indices.js';
 

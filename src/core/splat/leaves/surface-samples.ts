@@ -1,7 +1,7 @@
 import { COSINE_SLACK } from '../../geometry/cones.js';
 import type { Mesh } from '../../geometry/mesh.js';
-import { areaNormal, writeUnit } from '../../geometry/normals.js';
-import { materialOf, surfaceColor } from '../../geometry/surface-color.js';
+import { areaNormal, writeUnit } from '../../geometry/mesh/normals.js';
+import { materialOf, surfaceColor } from '../../geometry/color/surface-color.js';
 import { progressOf } from '../../slices.js';
 import { toSrgbByte } from '../../srgb.js';
 import type { Work } from '../../work.js';

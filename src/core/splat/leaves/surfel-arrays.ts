@@ -1,4 +1,4 @@
-import { gather } from '../../geometry/attributes.js';
+import { gather } from '../../geometry/mesh/attributes.js';
 import { resized } from '../../resized.js';
 import type { Surfels } from '../surfels.js';
 

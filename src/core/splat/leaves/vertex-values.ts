@@ -1,5 +1,5 @@
 /** A file's values for its vertices, in the compact form that surfels keep. */
-import type { Vertices } from '../../geometry/attributes.js';
+import type { Vertices } from '../../geometry/mesh/attributes.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';

@@ -1,4 +1,4 @@
-import type { Vertices } from '../../geometry/attributes.js';
+import type { Vertices } from '../../geometry/mesh/attributes.js';
 import { sphereAround, type Sphere } from '../../geometry/bounds.js';
 import { vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { scannerBytes } from '../leaves/vertex-values.js';

@@ -1,6 +1,6 @@
 import { finitePoints } from '../../formats/cloud/finite-points.js';
 import { collectPoints, type PointBatch } from '../../formats/cloud/point-stream.js';
-import { selectVertices, type Vertices } from '../../geometry/attributes.js';
+import { selectVertices, type Vertices } from '../../geometry/mesh/attributes.js';
 import { boundingBox, emptyBox, growBox } from '../../geometry/bounds.js';
 import { PLAIN_COLOR } from '../../geometry/sphere-tree.js';
 import { hasAllNormals, visibleIndices } from '../leaves/cloud-surfels.js';

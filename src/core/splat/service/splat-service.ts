@@ -1,6 +1,6 @@
 /** What a thread offers for splatting, to a page or to the command. */
 import type { ReadRange } from '../../formats/qs/qs-index.js';
-import { knotMesh } from '../../geometry/knot.js';
+import { knotMesh } from '../../geometry/shapes/knot.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import { markTransferable } from '../../threads/protocol.js';
 import type { Progress, Work } from '../../work.js';

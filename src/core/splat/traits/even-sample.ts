@@ -1,7 +1,7 @@
-import { selectVertices } from '../../geometry/attributes.js';
+import { selectVertices } from '../../geometry/mesh/attributes.js';
 import { triangleCount, vertexCount, type Mesh } from '../../geometry/mesh.js';
-import { areaNormal, writeUnit } from '../../geometry/normals.js';
-import { hasColor, surfaceColor } from '../../geometry/surface-color.js';
+import { areaNormal, writeUnit } from '../../geometry/mesh/normals.js';
+import { hasColor, surfaceColor } from '../../geometry/color/surface-color.js';
 import { seededRandom } from '../../random.js';
 import { toSrgbByte } from '../../srgb.js';
 import { isVisible } from '../leaves/cloud-surfels.js';

@@ -3,7 +3,7 @@ import { FigureError } from '../../errors.js';
 import type { Box } from '../../geometry/bounds.js';
 import type { Mesh } from '../../geometry/mesh.js';
 import type { Presentation, Shading } from '../../geometry/sphere-tree.js';
-import { hasColor } from '../../geometry/surface-color.js';
+import { hasColor } from '../../geometry/color/surface-color.js';
 import type { Vec3 } from '../../geometry/vector.js';
 import { indicesWhere } from '../leaves/indices.js';
 import { boxesOf, framedBox } from './bulk.js';

@@ -1,6 +1,6 @@
 import { sphereAround } from '../../../core/geometry/bounds.js';
 import type { Camera, Size } from '../../../core/geometry/camera.js';
-import { orbit, pan, zoom } from '../../../core/geometry/orbit.js';
+import { orbit, pan, zoom } from '../../../core/geometry/camera/orbit.js';
 import { clamp, distance } from '../../../core/geometry/vector.js';
 import type { CameraRig } from './camera-rig.js';
 

@@ -1,5 +1,5 @@
 import { sphereAround, type Box, type Sphere } from '../../../core/geometry/bounds.js';
-import { formatCamera, parseCamera } from '../../../core/geometry/camera-text.js';
+import { formatCamera, parseCamera } from '../../../core/geometry/camera/camera-text.js';
 import type { Camera, Size, View } from '../../../core/geometry/camera.js';
 import {
   frameBox,
@@ -7,7 +7,7 @@ import {
   UP_VECTORS,
   viewOf,
   type Framing,
-} from '../../../core/geometry/framing.js';
+} from '../../../core/geometry/camera/framing.js';
 import { scale, subtract, type Vec3 } from '../../../core/geometry/vector.js';
 import { CameraFlight } from './camera-flight.js';
 import { emit } from '../events.js';

@@ -1,8 +1,8 @@
 import { Video } from 'lucide';
 import { boxCorners, sphereAround } from '../../../core/geometry/bounds.js';
 import { cameraBasis, unprojectPoint, type Size, type View } from '../../../core/geometry/camera.js';
-import { backAway } from '../../../core/geometry/framing.js';
-import { orbit } from '../../../core/geometry/orbit.js';
+import { backAway } from '../../../core/geometry/camera/framing.js';
+import { orbit } from '../../../core/geometry/camera/orbit.js';
 import {
   addScaled,
   distance,

@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../../core/geometry/framing.js';
+import type { UpAxis } from '../../../core/geometry/camera/framing.js';
 import type { CameraRig } from './camera-rig.js';
 import type { SettingStore } from '../settings/setting-store.js';
 

@@ -1,5 +1,5 @@
-import { CAMERA_SYNTAX, parseCamera } from '../../../core/geometry/camera-text.js';
-import type { UpAxis } from '../../../core/geometry/framing.js';
+import { CAMERA_SYNTAX, parseCamera } from '../../../core/geometry/camera/camera-text.js';
+import type { UpAxis } from '../../../core/geometry/camera/framing.js';
 import type { InputKind } from '../../../core/input-kind.js';
 import {
   attributeName,

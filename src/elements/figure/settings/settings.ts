@@ -2,7 +2,7 @@
  * A setting is declared once. Its attribute, property, parsing, panel control, story control,
  * reference entry and copied HTML all derive from that declaration.
  */
-import { parseNumbers } from '../../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../../core/geometry/camera/camera-text.js';
 import type { InputKind } from '../../../core/input-kind.js';
 
 export type SettingValue = string | number | boolean | undefined;

@@ -11,7 +11,7 @@ import {
 import { shapeAt, poseOf, standsAtB, type PoseId } from '../../../core/animation/edits/keys.js';
 import { animationBounds, trailOf } from '../../../core/animation/view/bounds.js';
 import { sphereAround } from '../../../core/geometry/bounds.js';
-import { parseCamera } from '../../../core/geometry/camera-text.js';
+import { parseCamera } from '../../../core/geometry/camera/camera-text.js';
 import type { View } from '../../../core/geometry/camera.js';
 import type { Geometry } from '../../../core/morph/display/geometry.js';
 import { matrixOf } from '../../../core/motion/pose.js';

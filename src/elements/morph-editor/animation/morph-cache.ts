@@ -4,7 +4,7 @@ import {
   type MovingMorph,
   type Shape,
 } from '../../../core/animation/animation.js';
-import { PRIMITIVE_NAMES } from '../../../core/geometry/primitive-names.js';
+import { PRIMITIVE_NAMES } from '../../../core/geometry/shapes/primitive-names.js';
 import { rotationOf } from '../../../core/motion/pose.js';
 import type { DrawnMorph, FittedSolid } from '../../../workers/morph-service.js';
 import type { TaskContext } from '../../figure/stages/stage.js';

@@ -2,7 +2,7 @@ import type { ReactiveController } from 'lit';
 import { frameMotion, keepInView, showsAll } from '../../../core/animation/view/framing.js';
 import type { Sphere } from '../../../core/geometry/bounds.js';
 import type { Camera, Size, View } from '../../../core/geometry/camera.js';
-import { UP_VECTORS, viewOf, type UpAxis } from '../../../core/geometry/framing.js';
+import { UP_VECTORS, viewOf, type UpAxis } from '../../../core/geometry/camera/framing.js';
 import { distance } from '../../../core/geometry/vector.js';
 import type { World } from '../../figure/camera/camera-rig.js';
 import { memoize } from '../../figure/memo.js';

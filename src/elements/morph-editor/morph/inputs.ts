@@ -1,5 +1,5 @@
 import type { Side } from '../../../core/animation/animation.js';
-import { isPrimitiveName } from '../../../core/geometry/primitive-names.js';
+import { isPrimitiveName } from '../../../core/geometry/shapes/primitive-names.js';
 import type { FittedSolid } from '../../../workers/morph-service.js';
 import { encodeInlineFile } from '../../figure/input-files/inline-files.js';
 import type { Markup } from '../../figure/output/markup.js';

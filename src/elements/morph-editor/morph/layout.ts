@@ -1,7 +1,7 @@
 /** Where the shapes stand. They share one camera and are moved apart on screen, so each turns in its own place. */
 import { boundingBox, type Box } from '../../../core/geometry/bounds.js';
 import { focalLength, projectPoint, type Size, type View } from '../../../core/geometry/camera.js';
-import { frameBox, type UpAxis } from '../../../core/geometry/framing.js';
+import { frameBox, type UpAxis } from '../../../core/geometry/camera/framing.js';
 import {
   addScaled,
   distance,

@@ -1,6 +1,6 @@
 import type { Side } from '../../../core/animation/animation.js';
 import { FigureError } from '../../../core/errors.js';
-import { parseNumbers } from '../../../core/geometry/camera-text.js';
+import { parseNumbers } from '../../../core/geometry/camera/camera-text.js';
 import { pixelRay, type Size } from '../../../core/geometry/camera.js';
 import { triangleCount } from '../../../core/geometry/mesh.js';
 import type { Vec3 } from '../../../core/geometry/vector.js';

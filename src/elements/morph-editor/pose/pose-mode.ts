@@ -10,8 +10,8 @@ import { loopPoses, screwPoses } from '../../../core/animation/presets/poses.js'
 import { formatError } from '../../../core/formats/file-errors.js';
 import { boxCenter } from '../../../core/geometry/bounds.js';
 import type { Size } from '../../../core/geometry/camera.js';
-import type { UpAxis } from '../../../core/geometry/framing.js';
-import { glider, standing } from '../../../core/geometry/primitives.js';
+import type { UpAxis } from '../../../core/geometry/camera/framing.js';
+import { glider, standing } from '../../../core/geometry/shapes/primitives.js';
 import { toDegrees } from '../../../core/geometry/vector.js';
 import { fit } from '../../../core/morph/display/geometry.js';
 import { filledSlots, writePoses } from '../../../core/motion/files/pose-file.js';

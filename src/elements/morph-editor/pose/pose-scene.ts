@@ -1,7 +1,7 @@
 import type { PoseDocument } from '../../../core/animation/pose-document.js';
 import { boundingBox, boxCenter, sphereAround } from '../../../core/geometry/bounds.js';
 import type { View } from '../../../core/geometry/camera.js';
-import { UP_VECTORS, type UpAxis } from '../../../core/geometry/framing.js';
+import { UP_VECTORS, type UpAxis } from '../../../core/geometry/camera/framing.js';
 import { addScaled, distance, dot, subtract, type Vec3 } from '../../../core/geometry/vector.js';
 import type { Geometry } from '../../../core/morph/display/geometry.js';
 import { Path, type PathOptions } from '../../../core/motion/path.js';

@@ -1,5 +1,5 @@
 import type { Buffer, DrawCommand, Regl } from 'regl';
-import { gather } from '../../../core/geometry/attributes.js';
+import { gather } from '../../../core/geometry/mesh/attributes.js';
 import { cameraBasis, focalLength, frustumPlanes, type View } from '../../../core/geometry/camera.js';
 import type { Shading } from '../../../core/geometry/sphere-tree.js';
 import { LOOK, type Splats } from '../../../core/splat/splats.js';

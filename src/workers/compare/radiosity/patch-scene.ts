@@ -1,6 +1,6 @@
 import type { Verdict } from '../../../core/checking/verdict.js';
 import type { Ray } from '../../../core/geometry/camera.js';
-import type { RgbaImage } from '../../../core/geometry/image.js';
+import type { RgbaImage } from '../../../core/geometry/color/image.js';
 import type { Mesh } from '../../../core/geometry/mesh.js';
 import { add, dot, scale, subtract, type Vec3 } from '../../../core/geometry/vector.js';
 import type { FacePatches } from '../../../core/radiosity/check/face-patches.js';

@@ -1,5 +1,5 @@
 // LAS and LAZ, the formats of lidar. A COPC file is a LAZ whose chunks are the nodes of an octree.
-import type { Vertices } from '../../../geometry/attributes.js';
+import type { Vertices } from '../../../geometry/mesh/attributes.js';
 import { viewOf } from '../../archive/archives.js';
 import { cutShort } from '../../file-errors.js';
 import type { ParsedMesh } from '../../mesh/mesh-file.js';

@@ -1,7 +1,7 @@
 // glTF materials, with their base colour and emission textures.
 import type { GLTF } from '@gltf-transform/core';
-import { meanOfImage, type Texture, type Wrap } from '../../../geometry/image.js';
-import { makeMaterial, type Material } from '../../../geometry/material.js';
+import { meanOfImage, type Texture, type Wrap } from '../../../geometry/color/image.js';
+import { makeMaterial, type Material } from '../../../geometry/color/material.js';
 import { clamp, type Vec3 } from '../../../geometry/vector.js';
 import type { OpenedSource } from '../../archive/unpack.js';
 import { loadPictures, type Picture, type PictureSource } from '../pictures.js';

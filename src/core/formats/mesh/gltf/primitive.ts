@@ -1,7 +1,7 @@
 // One primitive's attributes and triangles, in its own coordinates.
 import type { GLTF } from '@gltf-transform/core';
 import type { DracoDecoder } from '../../../decoders/draco.decoder.js';
-import { gather } from '../../../geometry/attributes.js';
+import { gather } from '../../../geometry/mesh/attributes.js';
 import { formatError } from '../../file-errors.js';
 import { checkVertexCount, indexOutOfRange } from '../mesh-parts.js';
 import { countOf, normalize, readAccessor, type Attribute } from './accessors.js';

@@ -1,6 +1,6 @@
 // What an MTL's statements mean. The format is older than its users' shading models, and exporters disagree.
-import { meanOfImage, sampleTexture, type Texture } from '../../../geometry/image.js';
-import { makeMaterial, PLAIN_GRAY, type Material } from '../../../geometry/material.js';
+import { meanOfImage, sampleTexture, type Texture } from '../../../geometry/color/image.js';
+import { makeMaterial, PLAIN_GRAY, type Material } from '../../../geometry/color/material.js';
 import { add, clamp, type Vec3 } from '../../../geometry/vector.js';
 import { toSrgbByte } from '../../../srgb.js';
 import type { Picture, PictureSource } from '../pictures.js';

@@ -1,8 +1,8 @@
 // An OBJ with its materials, as a mesh.
 import type { FigureError } from '../../../errors.js';
-import { gather, mergeNormals } from '../../../geometry/attributes.js';
+import { gather, mergeNormals } from '../../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../../geometry/mesh.js';
-import { triangulateFaces, type Triangulation } from '../../../geometry/triangulate.js';
+import { triangulateFaces, type Triangulation } from '../../../geometry/mesh/triangulate.js';
 import type { OpenedSource } from '../../archive/unpack.js';
 import type { MeshOptions, ParsedMesh } from '../mesh-file.js';
 import { firstAndMore, unitNormals, type NumberedPolygons } from '../mesh-parts.js';

@@ -1,5 +1,5 @@
 // The `face` and `tristrips` elements of a PLY, with the colours and texture coordinates that faces may carry.
-import type { Polygons } from '../../../geometry/triangulate.js';
+import type { Polygons } from '../../../geometry/mesh/triangulate.js';
 import { COLOR_NAMES, findFields, leastColorScale } from '../../cloud/fields.js';
 import { formatError } from '../../file-errors.js';
 import { NumberList } from '../../number-list.js';

@@ -1,5 +1,5 @@
 // Gaussian splats as SuperSplat compresses them: each run of 256 has a box, and each splat a place in that box.
-import type { Vertices } from '../../../geometry/attributes.js';
+import type { Vertices } from '../../../geometry/mesh/attributes.js';
 import { findFields } from '../../cloud/fields.js';
 import { formatError } from '../../file-errors.js';
 import { fieldsOf, readColumns } from './ply-vertices.js';

@@ -1,5 +1,5 @@
 // The vertices of a PLY in batches.
-import type { Vertices } from '../../../geometry/attributes.js';
+import type { Vertices } from '../../../geometry/mesh/attributes.js';
 import { BATCH_POINTS, type PointStream, type RangedFile } from '../../cloud/point-stream.js';
 import { cutShort } from '../../file-errors.js';
 import { TextScanner } from '../../text.js';

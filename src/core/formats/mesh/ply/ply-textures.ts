@@ -1,5 +1,5 @@
 // Textures as MeshLab writes them: `comment TextureFile` lines, and coordinates on the faces or the vertices.
-import { makeMaterial, PLAIN_GRAY } from '../../../geometry/material.js';
+import { makeMaterial, PLAIN_GRAY } from '../../../geometry/color/material.js';
 import type { Mesh } from '../../../geometry/mesh.js';
 import type { OpenedSource } from '../../archive/unpack.js';
 import { loadPictures } from '../pictures.js';

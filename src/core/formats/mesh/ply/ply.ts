@@ -1,7 +1,7 @@
 // The Polygon File Format (Turk, 1994): a header that declares elements and their properties, then their rows.
-import { gather, type Vertices } from '../../../geometry/attributes.js';
+import { gather, type Vertices } from '../../../geometry/mesh/attributes.js';
 import type { Mesh } from '../../../geometry/mesh.js';
-import { triangulateFaces, type Triangulation } from '../../../geometry/triangulate.js';
+import { triangulateFaces, type Triangulation } from '../../../geometry/mesh/triangulate.js';
 import type { OpenedSource } from '../../archive/unpack.js';
 import type { VertexColumns } from '../../cloud/fields.js';
 import { cutShort, formatError } from '../../file-errors.js';

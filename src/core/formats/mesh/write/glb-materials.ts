@@ -1,6 +1,6 @@
 // Materials and their textures as glTF's JSON.
-import type { RgbaImage, Texture } from '../../../geometry/image.js';
-import type { Material } from '../../../geometry/material.js';
+import type { RgbaImage, Texture } from '../../../geometry/color/image.js';
+import type { Material } from '../../../geometry/color/material.js';
 import type { encodeTexture } from '../../image/encode-image.js';
 import type { GlbData } from './glb-data.js';
 

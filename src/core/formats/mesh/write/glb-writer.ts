@@ -1,5 +1,5 @@
 // Binary glTF 2.0 with one mesh.
-import { makeMaterial, type Material } from '../../../geometry/material.js';
+import { makeMaterial, type Material } from '../../../geometry/color/material.js';
 import type { Vec3 } from '../../../geometry/vector.js';
 import { encodeTexture } from '../../image/encode-image.js';
 import { GlbData } from './glb-data.js';

@@ -1,5 +1,5 @@
 /** Text formats, in pieces so that no one string grows too long. Numbers read back as the same doubles. */
-import { bakeColors } from '../../../geometry/bake.js';
+import { bakeColors } from '../../../geometry/color/bake.js';
 import { triangleCount, vertexCount, type Mesh } from '../../../geometry/mesh.js';
 
 const LINES_PER_PIECE = 1 << 14;

@@ -1,6 +1,6 @@
 // A whole model as GLB, where a vertex has one value of everything and a primitive has one material.
-import { gather } from '../../../geometry/attributes.js';
-import { LINEAR_OF_BYTE } from '../../../geometry/image.js';
+import { gather } from '../../../geometry/mesh/attributes.js';
+import { LINEAR_OF_BYTE } from '../../../geometry/color/image.js';
 import { centerPositions, triangleCount, vertexCount, type Mesh } from '../../../geometry/mesh.js';
 import { writeGlbParts, type GlbNode, type GlbPart } from './glb-writer.js';
 

@@ -1,4 +1,4 @@
-import { bakeColors } from '../../../geometry/bake.js';
+import { bakeColors } from '../../../geometry/color/bake.js';
 import { triangleCount, vertexCount, type Mesh } from '../../../geometry/mesh.js';
 
 const properties = (type: string, names: string): string[] =>

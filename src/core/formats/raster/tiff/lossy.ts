@@ -1,7 +1,7 @@
 // Strips and tiles that are small JPEG or WebP pictures, as in most aerial photographs.
 import decodeJpeg from 'jpeg-js/lib/decoder.js';
 import { FigureError } from '../../../errors.js';
-import type { RgbaImage } from '../../../geometry/image.js';
+import type { RgbaImage } from '../../../geometry/color/image.js';
 import { loadImageDecoder } from '../../image/decode-image.js';
 import { imageSize } from '../../image/image-header.js';
 import type { Unpack } from './compression.js';

@@ -1,7 +1,7 @@
 // A patch is a cluster of elements: those in one cell of the grid that have one material, face about the same way,
 // and are in sight of each other. So the number of patches follows the room's surface, and not its triangles.
 // Patches are split where other surfaces are near, since that is where indirect light changes quickly.
-import type { RayCaster } from '../../../geometry/ray-caster.js';
+import type { RayCaster } from '../../../geometry/bvh/ray-caster.js';
 import { forEachInSlices, inSlices, openEnded, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import { RAY_OFFSET } from '../../visibility/tolerances.js';

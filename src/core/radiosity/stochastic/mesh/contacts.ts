@@ -1,7 +1,7 @@
 // Where one triangle stands on another, the light on that other jumps: from a room to the next, or from the open
 // floor to the dark under a box. Elements are cut along these discontinuity edges. Where two triangles overlap in one
 // plane, only one can be seen, and the other loses that part.
-import { forEachNear } from '../../../geometry/bvh-search.js';
+import { forEachNear } from '../../../geometry/bvh/bvh-search.js';
 import type { Bvh } from '../../../geometry/bvh.js';
 import {
   cross,

@@ -1,4 +1,4 @@
-import type { RayCaster } from '../../../geometry/ray-caster.js';
+import type { RayCaster } from '../../../geometry/bvh/ray-caster.js';
 
 /** How high the bent path rises, as a share of its length: enough for a rug or a fold, and not for a wall. */
 const RISE = 0.3;

@@ -1,6 +1,6 @@
 // Where a corner of one face lies on an edge of another, the edge gains that corner. Otherwise the two would be
 // rasterised apart, with a dotted crack between them, and their light would be interpolated apart, with a seam.
-import { forEachNear } from '../../../geometry/bvh-search.js';
+import { forEachNear } from '../../../geometry/bvh/bvh-search.js';
 import { buildBvh } from '../../../geometry/bvh.js';
 import { forEachInSlices, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';

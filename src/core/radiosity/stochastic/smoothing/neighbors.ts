@@ -1,7 +1,7 @@
 // Which patches may share their light: those that are near, lie on one smooth surface, and have no wall between them.
-import { forEachNear } from '../../../geometry/bvh-search.js';
+import { forEachNear } from '../../../geometry/bvh/bvh-search.js';
 import { buildBvh } from '../../../geometry/bvh.js';
-import type { RayCaster } from '../../../geometry/ray-caster.js';
+import type { RayCaster } from '../../../geometry/bvh/ray-caster.js';
 import { inSlices, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';
 import type { Patches } from '../mesh/patches.js';

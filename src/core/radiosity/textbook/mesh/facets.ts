@@ -1,5 +1,5 @@
 // Turns a scene's faces, whatever their shape, into flat convex facets.
-import { triangulatePolygon } from '../../../geometry/triangulate.js';
+import { triangulatePolygon } from '../../../geometry/mesh/triangulate.js';
 import {
   add,
   cross,

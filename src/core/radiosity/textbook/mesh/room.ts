@@ -1,5 +1,5 @@
 // A scene made fit for solving: scaled to a diagonal of 1, cut into facets, and with no two facets in one place.
-import { BoxIndex } from '../../../geometry/box-index.js';
+import { BoxIndex } from '../../../geometry/bvh/box-index.js';
 import { FigureError } from '../../../errors.js';
 import { dot } from '../../../geometry/vector.js';
 import { forEachInSlices, inSlices } from '../../../slices.js';

@@ -1,6 +1,6 @@
 // Joins elements at their corners and T-junctions, within a facet and across facets, so that light interpolated
 // between the vertices has no seams. Elements on two sides of a discontinuity or of a sharp edge are kept apart.
-import { BoxIndex } from '../../../geometry/box-index.js';
+import { BoxIndex } from '../../../geometry/bvh/box-index.js';
 import { dot, vectorAt, type Vec3 } from '../../../geometry/vector.js';
 import { forEachInSlices } from '../../../slices.js';
 import type { Work } from '../../../work.js';

@@ -1,4 +1,4 @@
-import { BoxIndex } from '../../../geometry/box-index.js';
+import { BoxIndex } from '../../../geometry/bvh/box-index.js';
 import type { Vec3 } from '../../../geometry/vector.js';
 import { forEachInSlices, stepsOf } from '../../../slices.js';
 import type { Work } from '../../../work.js';

@@ -1,5 +1,5 @@
 // Moving a mesh's values between vertices and corners.
-import type { Mesh } from './mesh.js';
+import type { Mesh } from '../mesh.js';
 
 type Values = Float64Array | Float32Array | Uint32Array | Uint8Array;
 

@@ -1,8 +1,8 @@
-import { forEachIndex, stepsOf } from '../slices.js';
-import { finish, type Work } from '../work.js';
+import { forEachIndex, stepsOf } from '../../slices.js';
+import { finish, type Work } from '../../work.js';
 import { forEachNear, overlaps } from './bvh-search.js';
-import { buildBvh, type Bvh } from './bvh.js';
-import type { Vec3 } from './vector.js';
+import { buildBvh, type Bvh } from '../bvh.js';
+import type { Vec3 } from '../vector.js';
 
 const step = stepsOf('index', { measure: 1, build: 3 });
 

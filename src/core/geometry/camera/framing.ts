@@ -1,6 +1,6 @@
-import { boxCorners, sphereAround, type Box, type Sphere } from './bounds.js';
-import { cameraBasis, type Camera, type Size, type View } from './camera.js';
-import { add, addScaled, dot, normalize, subtract, toRadians, type Vec3 } from './vector.js';
+import { boxCorners, sphereAround, type Box, type Sphere } from '../bounds.js';
+import { cameraBasis, type Camera, type Size, type View } from '../camera.js';
+import { add, addScaled, dot, normalize, subtract, toRadians, type Vec3 } from '../vector.js';
 
 export type UpAxis = 'y' | 'z';
 

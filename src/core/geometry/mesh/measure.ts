@@ -1,4 +1,4 @@
-import type { Mesh } from './mesh.js';
+import type { Mesh } from '../mesh.js';
 
 /** The summed area of the triangles, in the mesh's own units squared. */
 export function surfaceArea({ positions, triangles }: Mesh): number {

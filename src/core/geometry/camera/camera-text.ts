@@ -1,6 +1,6 @@
-import type { Camera } from './camera.js';
+import type { Camera } from '../camera.js';
 import { DEFAULT_FOV } from './framing.js';
-import { clamp, distance, vectorAt } from './vector.js';
+import { clamp, distance, vectorAt } from '../vector.js';
 
 export const CAMERA_SYNTAX =
   '"ex ey ez tx ty tz [fov]": an eye, a different target, and vertical degrees between 0 and 180';

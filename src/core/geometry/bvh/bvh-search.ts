@@ -1,4 +1,4 @@
-import { boundsOffset, firstChild, firstSlot, primitiveCount, type Bvh } from './bvh.js';
+import { boundsOffset, firstChild, firstSlot, primitiveCount, type Bvh } from '../bvh.js';
 
 /** Whether the six numbers of a box from `at` on meet `box`. */
 export const overlaps = (boxes: ArrayLike<number>, at: number, box: Float64Array): boolean =>

@@ -1,7 +1,7 @@
-import { forEachIndex } from '../slices.js';
-import type { Work } from '../work.js';
-import type { Mesh } from './mesh.js';
-import { addScaled, cross, lerp, normalize, subtract, type Vec3 } from './vector.js';
+import { forEachIndex } from '../../slices.js';
+import type { Work } from '../../work.js';
+import type { Mesh } from '../mesh.js';
+import { addScaled, cross, lerp, normalize, subtract, type Vec3 } from '../vector.js';
 
 const TURN = 2 * Math.PI;
 /** Rings along the knot for each vertex round it, which makes the cells about square. */

@@ -1,10 +1,10 @@
-import { toSrgbByte } from '../srgb.js';
+import { toSrgbByte } from '../../srgb.js';
 import { bakeColors } from './bake.js';
-import { surfaceArea } from './measure.js';
-import { triangleCount, vertexCount, type Mesh } from './mesh.js';
-import { areaNormal } from './normals.js';
+import { surfaceArea } from '../mesh/measure.js';
+import { triangleCount, vertexCount, type Mesh } from '../mesh.js';
+import { areaNormal } from '../mesh/normals.js';
 import { hasColor, materialOf, surfaceColor } from './surface-color.js';
-import type { Vec3 } from './vector.js';
+import type { Vec3 } from '../vector.js';
 
 /** Over the whole surface. The mean of so many is good to a small fraction of a byte. */
 const SAMPLES = 200_000;

@@ -1,5 +1,5 @@
 import wasm from '#kernels/cast-ray';
-import { MISS } from '../kernels/triangle-bvh-layout.js';
+import { MISS } from '../../kernels/triangle-bvh-layout.js';
 import type { TriangleBvh } from './triangle-bvh.js';
 
 interface Kernel {

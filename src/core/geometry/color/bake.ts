@@ -1,6 +1,6 @@
-import { toSrgbByte } from '../srgb.js';
-import { colorsFromCorners } from './attributes.js';
-import { vertexCount, type Mesh } from './mesh.js';
+import { toSrgbByte } from '../../srgb.js';
+import { colorsFromCorners } from '../mesh/attributes.js';
+import { vertexCount, type Mesh } from '../mesh.js';
 import { hasColor, surfaceColor } from './surface-color.js';
 
 /** For formats without textures: the colours at vertices and corners, with materials and textures multiplied in. */

@@ -1,6 +1,6 @@
-import { hash32 } from '../random.js';
+import { hash32 } from '../../random.js';
 import { gather, mergeColors, mergeNormals, selectVertices } from './attributes.js';
-import { triangleCount, vertexCount, type Mesh } from './mesh.js';
+import { triangleCount, vertexCount, type Mesh } from '../mesh.js';
 
 /**
  * Whether the indices say too little to be the surface's connectivity. A connected surface has about half as

@@ -1,4 +1,4 @@
-import { fromSrgb, toSrgbByte } from '../srgb.js';
+import { fromSrgb, toSrgbByte } from '../../srgb.js';
 
 /** Decoded pixels: sRGB bytes with straight alpha, four to a pixel, top row first. */
 export interface RgbaImage {

@@ -10,10 +10,10 @@ import {
   NODE_BOUNDS,
   NODE_CHILDREN,
   NODE_WORDS,
-} from '../kernels/triangle-bvh-layout.js';
-import { inSlices, progressOf, stepsOf } from '../slices.js';
-import type { Work } from '../work.js';
-import { boundsOffset, buildBvh, firstChild, firstSlot, primitiveCount, type Bvh } from './bvh.js';
+} from '../../kernels/triangle-bvh-layout.js';
+import { inSlices, progressOf, stepsOf } from '../../slices.js';
+import type { Work } from '../../work.js';
+import { boundsOffset, buildBvh, firstChild, firstSlot, primitiveCount, type Bvh } from '../bvh.js';
 
 /** Plain data, so that it can be sent to other workers. kernels/triangle-bvh-layout.ts says what the words mean. */
 export interface TriangleBvh {

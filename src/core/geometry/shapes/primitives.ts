@@ -1,8 +1,8 @@
 /** Closed, outward-facing meshes about one unit across, centred on the origin, with y up. */
-import { boundingBox, boxCenter } from './bounds.js';
-import type { UpAxis } from './framing.js';
-import type { Mesh } from './mesh.js';
-import { add, normalize, scale, type Vec3 } from './vector.js';
+import { boundingBox, boxCenter } from '../bounds.js';
+import type { UpAxis } from '../camera/framing.js';
+import type { Mesh } from '../mesh.js';
+import { add, normalize, scale, type Vec3 } from '../vector.js';
 
 /** Collects polygons, and shares the vertices that have one name. */
 class MeshBuilder {

@@ -1,5 +1,5 @@
 import type { Texture } from './image.js';
-import type { Vec3 } from './vector.js';
+import type { Vec3 } from '../vector.js';
 
 /** A surface, in the terms of glTF's metallic-roughness model. Colours are linear RGB. */
 export interface Material {

@@ -1,6 +1,6 @@
-import { inSlices } from '../slices.js';
-import { finish, type Work } from '../work.js';
-import type { Mesh } from './mesh.js';
+import { inSlices } from '../../slices.js';
+import { finish, type Work } from '../../work.js';
+import type { Mesh } from '../mesh.js';
 
 /**
  * Triangle `triangle`'s normal, as long as twice its area, written to `out`.

@@ -1,4 +1,4 @@
-import type { Work } from '../../work.js';
+import type { Work } from './work.js';
 
 /** Work with the milliseconds that its steps take, without the waits between them. */
 export function* timed<Result>(work: Work<Result>): Work<{ result: Result; ms: number }> {

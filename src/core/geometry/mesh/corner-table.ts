@@ -1,7 +1,7 @@
 /** The corner table of Rossignac, Safonova and Szymczak: G is `positions`, V is `triangles`, O is `opposites`. */
-import { inSlices } from '../slices.js';
-import type { Work } from '../work.js';
-import { vertexCount, type Mesh } from './mesh.js';
+import { inSlices } from '../../slices.js';
+import type { Work } from '../../work.js';
+import { vertexCount, type Mesh } from '../mesh.js';
 
 export interface CornerTable extends Mesh {
   /** For each corner, the corner that faces the same edge from the other side, or `BORDER`. */

@@ -1,6 +1,6 @@
-import { cameraBasis, unprojectPoint, type Camera, type Size } from './camera.js';
+import { cameraBasis, unprojectPoint, type Camera, type Size } from '../camera.js';
 import { translateCamera } from './framing.js';
-import { add, clamp, distance, dot, lerp, rotate, subtract, toRadians } from './vector.js';
+import { add, clamp, distance, dot, lerp, rotate, subtract, toRadians } from '../vector.js';
 
 /** Short of the pole, where "right" would be undefined. */
 const MAX_ELEVATION = toRadians(89.5);

@@ -2,7 +2,7 @@
 // A point of a triangle is (1 − b1 − b2) × its first corner + b1 × its second + b2 × its third.
 import { LINEAR_OF_BYTE, sampleTexture, type Texture } from './image.js';
 import type { Material } from './material.js';
-import type { Mesh } from './mesh.js';
+import type { Mesh } from '../mesh.js';
 
 /** What the colour depends on. */
 export type Surface = Pick<
