@@ -68,6 +68,8 @@ export async function compareSphereTree(mesh: Mesh | undefined, { source }: Chec
   const tree = new ListedTree(list);
   const { nodes } = tree;
   const { center: origin, radius } = sphereAround(boundingBox(mesh.positions));
+  // By the model's size, so that the cone of a small node can be seen.
+  const coneLength = radius / 3;
   const leavesAt = leavesOfVertices(mesh, tree, 2 * list.rounding(length(origin) + radius));
   const [overview, hitOn] = [overviewOf(tree), meshPicker(mesh, origin)];
   const isCloud = mesh.triangles.length === 0;
@@ -108,7 +110,7 @@ export async function compareSphereTree(mesh: Mesh | undefined, { source }: Chec
         radius,
         color,
       })),
-      paths: isOneNode ? bounds.flatMap((each) => conePaths(each, origin)) : [],
+      paths: isOneNode ? bounds.flatMap((each) => conePaths(each, origin, coneLength)) : [],
     });
     return {
       yours: drawing(cell, yours),

@@ -101,6 +101,16 @@ describe('the files of the site', () => {
   );
 });
 
+it('draws the cone of a small node as long as that of the root', async () => {
+  const comparer = await compare('splat', 'tree.txt', '-1 0 0 0 9 0 0 1 0.5\n0 1 0 0 0.01 0 0 1 0.2\n');
+  const [ofRoot, ofLeaf] = [0, 1].map((node) => {
+    const [apex, onRim] = comparer.show({ node }).drawings.yours.paths.at(-1).points;
+    return Math.hypot(...apex.map((value, axis) => value - onRim[axis]));
+  });
+  expect(ofRoot).toBeGreaterThan(0);
+  expect(ofLeaf).toBeCloseTo(ofRoot, 9);
+});
+
 describe('every finding can be opened', () => {
   it.each(['drops median', 'shares median', 'stops early', 'axes', 'clockwise', 'diameter'])(
     'in a tree with the mistake "%s"',

@@ -22,14 +22,15 @@ export interface DrawnBounds {
 
 /** The rim of the cone, with four of its sides. One past a right angle culls nothing, and would only hide the sphere. */
 export function conePaths(
-  { center, radius, cone, angle = NaN, color }: DrawnBounds,
+  { center, cone, angle = NaN, color }: DrawnBounds,
   origin: Vec3,
+  sideLength: number,
 ): Required<Drawing>['paths'] {
   if (!cone || !(angle < Math.PI / 2)) return [];
   const [apex, axis] = [subtract(center, origin), normalize(cone.axis)];
   const side = rotate(axis, perpendicular(axis), angle);
   const rim = Array.from({ length: RIM_SIDES + 1 }, (_, at) =>
-    addScaled(apex, rotate(side, axis, (2 * Math.PI * at) / RIM_SIDES), radius / 3),
+    addScaled(apex, rotate(side, axis, (2 * Math.PI * at) / RIM_SIDES), sideLength),
   );
   const sides = [0, 1, 2, 3].map((quarter) => [apex, rim[(quarter * RIM_SIDES) / 4]]);
   return [rim, ...sides].map((points) => ({ points, color }));
