@@ -67,6 +67,8 @@ function byOwnNames(layouts: Columns[]): (row: WordRow) => WordRow {
     const { words, values } = row;
     if (words.length % 2 > 0 || values.some((value, at) => at % 2 === 0 && value !== undefined)) return row;
     const [names, numbers] = [0, 1].map((parity) => words.filter((_, at) => at % 2 === parity));
+    // A name that comes twice is an index in a label, as in "i=0 j=1 F(i,j)=0.5".
+    if (new Set(names).size < names.length) return row;
     if (last?.key !== names.join()) last = { key: names.join(), header: new Header(names, layouts) };
     return last.header.isLikely ? underHeader(row, last.header, numbers) : row;
   };
@@ -123,7 +125,7 @@ export function readPrintedRows(file: InputFile, { widths, headers, description 
     const row = labeled(printed);
     const { line, numbers, labels, startsWithLabel } = row;
     if (numbers.length === 0) continue;
-    if (printed.conflict) throw formatError(`${file.name}, line ${line}`, printed.conflict.cause);
+    if (printed.conflict) throw formatError(`${file.name}, line ${line}`, printed.conflict);
     const hasWordForNumber =
       printed.isInColumns && labels.length > 0 && !startsWithLabel && numbers.length > 1;
     if (hasWordForNumber) throw misfit(row);

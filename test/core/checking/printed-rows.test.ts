@@ -110,11 +110,36 @@ describe('names of columns', () => {
     expect(colors(text)).toEqual([1, 2, 3, 4, 5, 6]),
   );
 
-  it('are refused where another name stands for one, except in keys', () => {
-    expect(() => colors('r,g,area\n1,2,3\n4,5,6')).toThrow('line 2: no column is named b.');
-    const rows = poseRows.map((row) => row.slice(1));
-    const keys = (lines) => readPoses(textFile('keys.csv', lines.join('\n')));
-    expect(keys([POSE.replaceAll('O', '').split(' ').slice(1), ...rows])).toEqual(keys(rows));
+  it('are refused where another quantity stands in the place of one', () =>
+    expect(() => colors('r,g,area\n1,2,3\n4,5,6')).toThrow('line 2: no column is named b.'));
+
+  it.each([
+    ['poses', 'x y z Ux Uy Uz Vx Vy Vz Wx Wy Wz'],
+    ['poses', 'Ox Oy Oz Ux Uy Uz Vx Vy Vz Nx Ny Nz'],
+    ['keys', 'x y z Ux Uy Uz Vx Vy Vz Wx Wy Wz'],
+    ['nodes', 'p x y z r'],
+    ['nodes', 'parent cx cy cz sphere_radius'],
+    ['colours', 'r v b'],
+    ['form factors', 'from to factor'],
+    ['form factors', 'shooter receiver F'],
+    ['form factors', 'i j F(i,j)'],
+  ])('of %s may be a program’s own, if the known ones are in their places: %s', (kind, header) => {
+    const [, , table, reader] = TABLES.find(([name]) => name === kind);
+    const [names, rows] = [header.split(' '), table.map((row) => row.slice(1))];
+    const texts = [STYLES.spaces([names, ...rows])];
+    if (kind !== 'keys')
+      texts.push(STYLES.spaces(rows.map((row) => row.map((value, at) => `${names[at]}=${value}`))));
+    for (const text of texts)
+      expect(reader(textFile('out.txt', text))).toEqual(reader(textFile('out.txt', rows.join('\n'))));
+  });
+
+  it.each(['', '# '])('may head each vector of a pose, after %j', (mark) => {
+    const lines = poseRows.flatMap((row) =>
+      [...'OUVW'].map((v, at) => `${mark}${v}x ${v}y ${v}z\n${row.slice(3 * at + 1, 3 * at + 4).join(' ')}`),
+    );
+    const plain = poseRows.map((row) => row.slice(1)).join('\n');
+    for (const [, , , reader] of TABLES.slice(0, 2))
+      expect(reader(textFile('out.txt', lines.join('\n')))).toEqual(reader(textFile('out.txt', plain)));
   });
 
   it('of a matrix are not taken for i j F', () => {

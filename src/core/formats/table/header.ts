@@ -11,12 +11,8 @@ export type Columns = readonly string[];
 const MOST_OTHER_COLUMNS = 3;
 /** No reader wants fewer. One or two familiar words are a title. */
 const FEWEST_COLUMNS = 3;
-
-export interface Conflict {
-  cause: string;
-  /** Every known name is in its place, and an unknown one stands where the missing one should. */
-  mayBeRenamed: boolean;
-}
+/** What programs print beside the wanted columns. Any other unknown name may be their own word for a wanted one. */
+const OTHER_QUANTITY = /^(area|depth|level|sum|total)$/i;
 
 export class Header {
   readonly width: number;
@@ -27,13 +23,14 @@ export class Header {
   /** It names all that a reader wants, or is mostly made of such names. */
   readonly isLikely: boolean;
   readonly #layouts: Columns[];
+  readonly #names: string[];
   /** The place of each column that is named. */
   readonly #named = new Map<string, number>();
 
   /** `layouts` are the choices that a reader offers, the best first. */
   constructor(cells: string[], layouts: Columns[]) {
     const width = (this.width = cells.findLastIndex((cell) => cell.trim()) + 1);
-    const names = cells.slice(0, width).map((cell) => cell.replace(/\(.*|[^a-z]/gi, ''));
+    const names = (this.#names = cells.slice(0, width).map((cell) => cell.replace(/\(.*|[^a-z]/gi, '')));
     const named = this.#named;
     this.#layouts = layouts;
     for (const column of layouts.flat()) {
@@ -44,14 +41,15 @@ export class Header {
     const whole = layouts.find((columns) => columns.every((column) => named.has(column)));
     const mayBeLonger = whole && width > whole.length + MOST_OTHER_COLUMNS && !this.conflictWith(width);
     this.places = mayBeLonger ? undefined : whole?.map((column) => named.get(column)!);
-    this.isCertain = width >= FEWEST_COLUMNS && named.size === width;
+    // A few names, such as "Ox Oy Oz", may head one line of a row that takes several.
+    const isWide = width >= FEWEST_COLUMNS && layouts.some(({ length }) => 2 * width > length);
+    this.isCertain = isWide && named.size === width;
     // The columns of a matrix have one name, as in "i, F1, F2".
-    this.isLikely =
-      !!whole || (width >= FEWEST_COLUMNS && 2 * named.size > width && new Set(names).size === width);
+    this.isLikely = !!whole || (isWide && 2 * named.size > width && new Set(names).size === width);
   }
 
   /** Why a row of `count` numbers cannot be read by position. Undefined if nothing in the header speaks against it. */
-  conflictWith(count: number): Conflict | undefined {
+  conflictWith(count: number): string | undefined {
     const layouts = this.#layouts;
     const layout = layouts.find(({ length }) => length === count);
     if (!layout && count !== this.width) return undefined;
@@ -66,11 +64,11 @@ export class Header {
     const missing = layouts[0].find(
       (column) => !this.#named.has(column) && layouts.every((other) => other.includes(column)),
     );
-    if (agrees && !(missing && count === this.width)) return undefined;
-    const cause = missing
+    const isReplaced = missing && layout && OTHER_QUANTITY.test(this.#names[layout.indexOf(missing)]);
+    if (agrees && !(isReplaced && count === this.width)) return undefined;
+    return missing
       ? `no column is named ${missing.split('|')[0]}. Add it, or give it that name.`
       : `it has ${count} numbers, where the header names ${this.width} columns.`;
-    return { cause, mayBeRenamed: agrees };
   }
 }
 

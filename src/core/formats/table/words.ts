@@ -1,6 +1,6 @@
 // Rows that need not line up as a table does: numbers among labels and brackets, as programs print them.
 import { AMBIGUOUS, ambiguousNumber, looseNumber, withoutComment, type Line } from './cells.js';
-import { readHeaderLine, type Columns, type Conflict, type Header, type HeaderLine } from './header.js';
+import { readHeaderLine, type Columns, type Header, type HeaderLine } from './header.js';
 
 export interface WordRow {
   /** Counted from 1. */
@@ -11,7 +11,7 @@ export interface WordRow {
   /** The words come from the columns that a header named. */
   isInColumns: boolean;
   /** Why a header forbids taking this for a row of data. */
-  conflict?: Conflict;
+  conflict?: string;
 }
 
 /** How C, Java, Python, Visual C++ and spreadsheets print a failed number. An empty cell is one too. */

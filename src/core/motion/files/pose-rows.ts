@@ -31,8 +31,7 @@ export function readRows(file: InputFile): Row[] {
     if (isHeading(row)) continue;
     const { line, words, values, conflict } = row;
     const place = `${file.name}, line ${line}`;
-    // Keys with "x, y, z" for their origin are read by position.
-    if (conflict && !conflict.mayBeRenamed) throw formatError(place, conflict.cause);
+    if (conflict) throw formatError(place, conflict);
     const kept = [...words.keys()].filter((at) => !/^[OUVW]$/i.test(words[at]));
     // A row may start with a name, such as "F2" or "pose 2".
     if (kept.length > NUMBERS_PER_POSE && values[kept[0]] === undefined)
