@@ -1,4 +1,4 @@
-import { isSidecarOf } from '../../core/formats/raster/sidecar-names.js';
+import { groupRasters } from '../../core/heightfield/map/group-rasters.js';
 import type { Role } from '../../core/heightfield/map/sort-files.js';
 import type { TraceHost } from './host.js';
 import { runLayersTask, type Layers } from './layers.js';
@@ -52,32 +52,13 @@ export class OpenedFiles {
     this.#host.changed();
   }
 
-  /** A sidecar goes with the raster of its name, even if that came earlier. */
   #giveRoles({ files, byUser }: Batch, roles: (Role | undefined)[]): void {
     const { source, status } = this.#host;
-    const sidecars = files.filter((_, index) => !roles[index]);
-    const used = new Set<File>();
-    const filesFor = (role: Role, earlier: File[] = []): File[] => {
-      const own = files.filter((_, index) => roles[index] === role);
-      const rasters =
-        own.length > 0
-          ? own
-          : earlier.filter(({ name }) => !sidecars.some((sidecar) => sidecar.name === name));
-      const beside = sidecars.filter((sidecar) =>
-        rasters.some(({ name }) => isSidecarOf(sidecar.name, name)),
-      );
-      if (own.length === 0 && beside.every((sidecar) => used.has(sidecar))) return [];
-      for (const sidecar of beside) used.add(sidecar);
-      return [...rasters, ...beside];
-    };
     const { choice } = source;
-    // The new rasters take their sidecars before an earlier one can.
-    const hasDrape = roles.includes('drape');
-    const newDrape = hasDrape ? filesFor('drape') : [];
-    let terrain = filesFor('terrain', choice && 'files' in choice ? choice.files : []);
-    const drape = hasDrape ? newDrape : filesFor('drape', this.#layers.drape.opened?.files);
-    // The reader of grids says what is wrong with a sidecar that has no raster.
-    if (sidecars.length === files.length && used.size === 0) terrain = files;
+    const { terrain, drape } = groupRasters(files, roles, {
+      terrain: choice && 'files' in choice ? choice.files : [],
+      drape: this.#layers.drape.opened?.files,
+    });
 
     // What was wrong with earlier files is not news about these.
     status.dismiss();
