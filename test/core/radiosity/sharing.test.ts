@@ -55,6 +55,7 @@ it('lights a room to the very same bits with three workers as with one', async (
   };
   const alone = lit(scene);
   const guided = vi.spyOn(RayTasks.prototype, 'castGuided');
+  const sources = vi.spyOn(RayTasks.prototype, 'setSources');
   const workers = new Workers(
     fakePool(() => new RadiosityService(createSolver), { capacity: 3, lag: () => 0 }).pool,
   );
@@ -67,6 +68,7 @@ it('lights a room to the very same bits with three workers as with one', async (
   const { solution } = await run.run({}, 'result');
   workers.release();
   expect(new Set(guided.mock.contexts).size).toBe(3);
+  expect(sources.mock.calls[0][0].bright.aimedShare).toBeGreaterThan(0);
   expect(
     Buffer.from(solution.lighting.vertices.buffer).equals(Buffer.from(alone.lighting.vertices.buffer)),
   ).toBe(true);

@@ -156,9 +156,11 @@ describe('standard quality', () => {
     const scene = triangulated(livingRoom(2.8));
     const solver = finish(createSolver(scene));
     const preview = finish(solver.preview(illuminationOf(scene)));
-    const [after, without] = [finish(solver.start(illuminationOf(scene))), started(scene)].map((run) =>
-      pictureOf(advanced(run, 8)),
-    );
+    const [after, without] = [finish(solver.start(illuminationOf(scene))), started(scene)].map((run) => {
+      // Every bounce, where the preview has only its first few. The slow final gather is left out.
+      while (run.status.phase === 'shoot') run.steps.next();
+      return pictureOf(run);
+    });
     expect(preview.lighting.exposure / after.lighting.exposure).toBeCloseTo(1, 1);
     expect(after.faces).toEqual(without.faces);
     expect(

@@ -12,7 +12,7 @@ export const MAX_SWEEPS = 60;
 export const emissionOf = (patches: PatchColors[]): Float64Array =>
   Float64Array.from(patches.flatMap(({ emitted }) => emitted));
 
-/** Solves B = E + ρ·F·B by Gauss and Seidel's iteration. */
+/** Solves B = π·Ke + ρ·F·B by Gauss and Seidel's iteration. */
 export function plainRadiosity(patches: PatchColors[], formFactors: Matrix): Float64Array {
   const radiosity = emissionOf(patches);
   for (let sweeps = 0; sweeps < MAX_SWEEPS; sweeps++) if (sweep(patches, formFactors, radiosity)) break;

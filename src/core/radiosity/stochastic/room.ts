@@ -102,7 +102,7 @@ export function* buildRoom(geometry: Geometry, budget: Budget, helpers: Helper[]
     locator: patches.locator,
     samples: patches.samples,
   });
-  // Noise falls as 1 ÷ rays, and its sum over the picture is least with rays by the root of importance.
+  // Variance falls as 1 ÷ rays, so its sum over the picture is least with rays by the root of importance.
   const counts = dealRays(patches.importances.map(Math.sqrt), budget.shootingRays, LEAST_RAYS);
   const runs = taskRuns(counts);
   const casting = sharing.start('castEvenly', runs);
