@@ -1,7 +1,7 @@
 import type { Size, View } from '../../core/geometry/camera.js';
 import { toDegrees, toRadians } from '../../core/geometry/vector.js';
 import type { PaneName } from '../../workers/compare/comparer.js';
-import type { Point, Rectangle } from '../figure/camera/camera-controls.js';
+import type { Point, Rectangle } from '../figure/screen-space.js';
 
 export const PANE_TITLES: Record<PaneName, string> = {
   yours: 'Yours',

@@ -1,7 +1,8 @@
 import type { Size } from '../../core/geometry/camera.js';
 import type { Extras } from '../ui/chrome.js';
-import type { CameraControls, Point } from './camera/camera-controls.js';
-import type { Pane } from './camera/observer.js';
+import type { CameraControls } from './camera/camera-controls.js';
+import type { Point } from './screen-space.js';
+import type { Pane } from './camera/pane.js';
 import type { Frame, SelfDrawnPicture } from './drawing/renderer.js';
 import type { Drag, Pointer } from './interaction/input.js';
 

@@ -23,7 +23,7 @@ import { inlineFilesOf } from './input-files/inline-files.js';
 import { InputController, type Drag, type Pointer } from './interaction/input.js';
 import { LabelLayer, type Label } from './drawing/label-layer.js';
 import { markupOf, markupToHtml, type CopiedTag, type Markup } from './output/markup.js';
-import type { Pane } from './camera/observer.js';
+import type { Pane } from './camera/pane.js';
 import {
   exporterOf,
   frameFor,
@@ -38,7 +38,8 @@ import { attributeName, type Settings, type SettingValue, type ValuesOf } from '
 import { SourceController } from './input-files/source.js';
 import type { Stage, StageSpec, TaskContext } from './stages/stage.js';
 import { Status } from './status.js';
-import { orbitControls, type Point, type CameraControls } from './camera/camera-controls.js';
+import { orbitControls, type CameraControls } from './camera/camera-controls.js';
+import type { Point } from './screen-space.js';
 import { browserFault } from './browser-support.js';
 import type { Frame, SelfDrawnPicture, Renderer } from './drawing/renderer.js';
 import { Surface } from './drawing/surface.js';
@@ -302,11 +303,10 @@ export abstract class Figure<Picture> extends LitElement {
 
   /** Call before showing a preview of the current source. A view of the previous model does not carry over. */
   protected opened(): void {
-    const { choice, byUser } = this.source;
-    const previous = this.source.viewed.choice;
-    if (previous === choice) return;
+    const { choice, byUser, viewed: previous } = this.source;
+    if (previous.choice === choice) return;
     this.source.viewed = { choice, byUser };
-    if (previous) for (const rig of this.rigs) rig.drive(byUser ? (rig.authored = '') : rig.authored);
+    if (previous.choice) for (const rig of this.rigs) rig.drive(byUser ? (rig.authored = '') : rig.authored);
   }
 
   /** Call when the current source has been read. */

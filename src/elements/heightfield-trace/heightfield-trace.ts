@@ -20,7 +20,7 @@ import type { Drag, Pointer } from '../figure/interaction/input.js';
 import type { Label } from '../figure/drawing/label-layer.js';
 import type { Markup } from '../figure/output/markup.js';
 import { Interned, memoize } from '../figure/memo.js';
-import type { Pane } from '../figure/camera/observer.js';
+import type { Pane } from '../figure/camera/pane.js';
 import type { Exporter } from '../figure/output/output.js';
 import { hasWord, type SettingValue } from '../figure/settings/settings.js';
 import type { SourceChoice } from '../figure/input-files/source.js';

@@ -13,7 +13,7 @@ import type { SettingValue, ValuesOf } from '../figure/settings/settings.js';
 import type { SourceChoice, SourceController } from '../figure/input-files/source.js';
 import type { Stage, TaskContext } from '../figure/stages/stage.js';
 import type { Status } from '../figure/status.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import type { Extras } from '../ui/chrome.js';
 import type { Version, Versions } from './versions/versions.js';
 import type { Playback } from './playback.js';

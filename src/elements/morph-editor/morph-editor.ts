@@ -14,7 +14,7 @@ import { memoize } from '../figure/memo.js';
 import type { Exporter } from '../figure/output/output.js';
 import type { SettingValue } from '../figure/settings/settings.js';
 import type { SourceChoice } from '../figure/input-files/source.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import type { Frame } from '../figure/drawing/renderer.js';
 import { workerPool } from '../figure/stages/workers.js';
 import type { Extras } from '../ui/chrome.js';

@@ -1,6 +1,6 @@
 import type { Shading } from '../../core/geometry/sphere-tree.js';
 import type { SplatRequest, SplatResult } from '../../core/splat/service/model.js';
-import type { Pane } from '../figure/camera/observer.js';
+import type { Pane } from '../figure/camera/pane.js';
 import type { Frame } from '../figure/drawing/renderer.js';
 import type { Model } from './models.js';
 import type { Shape } from './settings.js';

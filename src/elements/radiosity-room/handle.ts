@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import { icon, type IconNode } from '../ui/icon.js';
 import { styled } from '../ui/styled.js';
 

@@ -18,7 +18,7 @@ import { describeEdits } from '../../core/radiosity/scene/material-edits.js';
 import { MAX_EMISSION, type Material, type Rgb } from '../../core/radiosity/scene/scene.js';
 import { toYUp } from '../../core/radiosity/scene/up-axis.js';
 import type { Survey } from '../../core/radiosity/survey/findings.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import { surfaceOf } from '../radiosity/picking.js';
 import type { ShownRoom } from '../radiosity/room-view.js';
 import { handle } from './handle.js';

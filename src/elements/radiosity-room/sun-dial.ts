@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { Sun } from 'lucide';
 import { parseNumbers } from '../../core/geometry/camera/camera-text.js';
 import { toDegrees, toRadians } from '../../core/geometry/vector.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import { styled } from '../ui/styled.js';
 import { handle, pointsIn } from './handle.js';
 

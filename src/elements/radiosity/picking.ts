@@ -6,7 +6,7 @@ import { RoomSurface, type SurfacePoint } from '../../core/radiosity/display/roo
 import type { SavedRoom } from '../../core/radiosity/files/saved-room.js';
 import type { Rgb } from '../../core/radiosity/scene/scene.js';
 import type { RoomMesh } from '../../core/radiosity/solution.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import { heightOver, type Cutaway } from './cutaway.js';
 
 /** What `cg-pick` tells of a point. */

@@ -7,7 +7,7 @@ import { cornerIrradiance, type RoomMesh } from '../../core/radiosity/solution.j
 import type { Handle } from '../../core/threads/handle.js';
 import type { OutlineService } from '../../workers/outlines.worker.js';
 import type { RoomWriterService } from '../../workers/roomwriter.worker.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import type { World } from '../figure/camera/camera-rig.js';
 import type { LoadDetail } from '../figure/events.js';
 import { memoize } from '../figure/memo.js';

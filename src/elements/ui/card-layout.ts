@@ -1,6 +1,6 @@
 import type { LitElement, ReactiveController } from 'lit';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import { SIZE_WHEN_HIDDEN } from '../figure/host.js';
 import { overlap } from './label-layout.js';
 

@@ -2,7 +2,7 @@ import { Code, Download, FolderOpen, Maximize2, RotateCcw, SlidersHorizontal } f
 import { html, nothing, type TemplateResult } from 'lit';
 import { FigureError } from '../../core/errors.js';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 import type { Stats } from '../figure/events.js';
 import type { FigureHost } from '../figure/host.js';
 import type { CopiedTag } from '../figure/output/markup.js';

@@ -1,6 +1,6 @@
 import type { Size } from '../../core/geometry/camera.js';
 import { clamp } from '../../core/geometry/vector.js';
-import type { Point, Rectangle } from '../figure/camera/camera-controls.js';
+import type { Point, Rectangle } from '../figure/screen-space.js';
 
 /** Between a label and its point, and between a label and the picture's edge, in CSS pixels. */
 export const GAP = 7;

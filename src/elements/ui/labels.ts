@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point, Rectangle } from '../figure/camera/camera-controls.js';
+import type { Point, Rectangle } from '../figure/screen-space.js';
 import { EDGE, GAP, layOutLabels, type Placement } from './label-layout.js';
 import { slotFor } from './slot.js';
 import { styled } from './styled.js';

@@ -1,7 +1,7 @@
 import { noChange, type ElementPart } from 'lit';
 import { Directive, directive } from 'lit/directive.js';
 import type { Size } from '../../core/geometry/camera.js';
-import type { Point } from '../figure/camera/camera-controls.js';
+import type { Point } from '../figure/screen-space.js';
 
 class Styled extends Directive {
   render(properties: Record<string, string>): Record<string, string> {

@@ -8,9 +8,9 @@ import {
   VERTEX_LAYOUT,
   type TriangleBuffer,
 } from '../../core/refine/draw/triangle-buffer.js';
-import type { Rectangle } from '../figure/camera/camera-controls.js';
+import type { Rectangle } from '../figure/screen-space.js';
 import { createLineDrawer, type DrawLines } from '../figure/drawing/lines.js';
-import type { Pane } from '../figure/camera/observer.js';
+import type { Pane } from '../figure/camera/pane.js';
 import { fromProps } from '../figure/drawing/regl-props.js';
 import { viewportOf, type Frame, type Renderer } from '../figure/drawing/renderer.js';
 import type { Drawing } from './drawing.js';

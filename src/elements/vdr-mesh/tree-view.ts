@@ -4,7 +4,7 @@ import type { Vec3 } from '../../core/geometry/vector.js';
 import type { TreeDiagram, TreePoint } from '../../core/refine/explain/tree-diagram.js';
 import { faded, INK, type Rgba } from '../figure/drawing/color.js';
 import { Lines, type DrawLines } from '../figure/drawing/lines.js';
-import type { Point, Rectangle } from '../figure/camera/camera-controls.js';
+import type { Point, Rectangle } from '../figure/screen-space.js';
 import { placedAt } from '../ui/styled.js';
 import { REASON_COLORS } from './palette.js';
 

@@ -3,14 +3,7 @@ import type { Camera, Size } from '../../../core/geometry/camera.js';
 import { orbit, pan, zoom } from '../../../core/geometry/camera/orbit.js';
 import { clamp, distance } from '../../../core/geometry/vector.js';
 import type { CameraRig } from './camera-rig.js';
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-/** A part of the picture, in CSS pixels from its top left corner. */
-export type Rectangle = Point & Size;
+import type { Point, Rectangle } from '../screen-space.js';
 
 /** How gestures move a camera. Distances are in CSS pixels. */
 export interface CameraControls {

@@ -21,14 +21,9 @@ import { Lines } from '../drawing/lines.js';
 import { memoize } from '../memo.js';
 import type { SettingStore } from '../settings/setting-store.js';
 import type { ValuesOf } from '../settings/settings.js';
-import { orbitControls, type Point, type Rectangle, type CameraControls } from './camera-controls.js';
-
-/** A part of the picture, and what it is seen through. */
-export interface Pane extends Rectangle {
-  view: View;
-  /** In the observer's pane: the outline of the eye's frustum. */
-  frustum?: Lines;
-}
+import { orbitControls, type CameraControls } from './camera-controls.js';
+import type { Point, Rectangle } from '../screen-space.js';
+import type { Pane } from './pane.js';
 
 /** A farther eye than this many radii is left out of the observer's first picture, to keep the model large. */
 const FRAMED_REACH = 4;

@@ -3,11 +3,11 @@ import { sphereAround } from '../../../core/geometry/bounds.js';
 import { projectPoint, type Size, type View } from '../../../core/geometry/camera.js';
 import { distance, lerp, subtract, type Vec3 } from '../../../core/geometry/vector.js';
 import type { PinnedLabel } from '../../ui/labels.js';
-import type { Point } from '../camera/camera-controls.js';
+import type { Point } from '../screen-space.js';
 import type { World } from '../camera/camera-rig.js';
 import type { OcclusionTest } from './occlusion-test.js';
 import { Interned } from '../memo.js';
-import type { Pane } from '../camera/observer.js';
+import type { Pane } from '../camera/pane.js';
 import type { Stage, StageSpec, TaskContext } from '../stages/stage.js';
 import type { Frame } from './renderer.js';
 

@@ -1,7 +1,7 @@
 import type { DrawCommand, Regl } from 'regl';
 import { projectionMatrix, projectPoint } from '../../../core/geometry/camera.js';
 import { clamp, type Vec3 } from '../../../core/geometry/vector.js';
-import type { Pane } from '../camera/observer.js';
+import type { Pane } from '../camera/pane.js';
 import { fromProps } from './regl-props.js';
 
 /** On a surface seen at a slant, some pixel of a block this wide lies behind the point itself. */

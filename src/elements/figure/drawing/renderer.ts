@@ -1,7 +1,7 @@
 /** What an element's renderer is given, and what it must do. */
 import type { Regl } from 'regl';
 import type { Size } from '../../../core/geometry/camera.js';
-import type { Rectangle } from '../camera/camera-controls.js';
+import type { Rectangle } from '../screen-space.js';
 
 /** One drawn picture: its size in CSS pixels, and the device pixels along each of those. */
 export interface Frame extends Size {

@@ -1,7 +1,8 @@
 import type { ReactiveController } from 'lit';
 import { clamp } from '../../../core/geometry/vector.js';
 import { pictureBox, type FigureHost } from '../host.js';
-import type { Point, CameraControls } from '../camera/camera-controls.js';
+import type { CameraControls } from '../camera/camera-controls.js';
+import type { Point } from '../screen-space.js';
 
 /** A point of the picture in its own CSS pixels, whatever scaling the page applies. */
 export interface Pointer extends Point {

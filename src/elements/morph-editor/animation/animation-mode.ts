@@ -27,7 +27,7 @@ import { readMeshInWorker } from '../../figure/input-files/mesh-input.js';
 import type { OpenedSource } from '../../figure/input-files/opened-source.js';
 import type { Exporter } from '../../figure/output/output.js';
 import type { TaskContext } from '../../figure/stages/stage.js';
-import type { Point } from '../../figure/camera/camera-controls.js';
+import type { Point } from '../../figure/screen-space.js';
 import type { Extras } from '../../ui/chrome.js';
 import { poseFields } from '../editing/fields.js';
 import { labelOver } from '../editing/labels.js';

@@ -2,7 +2,7 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 import { focalLength, projectPoint, type View } from '../../../core/geometry/camera.js';
 import type { Vec3 } from '../../../core/geometry/vector.js';
-import type { Point } from '../../figure/camera/camera-controls.js';
+import type { Point } from '../../figure/screen-space.js';
 
 export type Zone = 'move' | 'depth' | 'tumble' | 'roll';
 

@@ -18,7 +18,7 @@ import {
 } from '../../../core/motion/manipulate/screen-moves.js';
 import type { Pose } from '../../../core/motion/pose.js';
 import type { Drag, Pointer } from '../../figure/interaction/input.js';
-import type { Point } from '../../figure/camera/camera-controls.js';
+import type { Point } from '../../figure/screen-space.js';
 import type { ModeHost } from '../mode.js';
 import type { Item } from '../scene.js';
 import { gizmoAt, gizmoTemplate, ZONE_HELP, zoneAt, type Gizmo, type Zone } from './gizmo.js';

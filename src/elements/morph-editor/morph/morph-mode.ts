@@ -20,7 +20,7 @@ import { memoize, sameItems } from '../../figure/memo.js';
 import type { Exporter } from '../../figure/output/output.js';
 import { hasWord, splitWords } from '../../figure/settings/settings.js';
 import type { Stage } from '../../figure/stages/stage.js';
-import type { Point } from '../../figure/camera/camera-controls.js';
+import type { Point } from '../../figure/screen-space.js';
 import type { Extras } from '../../ui/chrome.js';
 import type { Mode, ModeHost } from '../mode.js';
 import type { PictureAt, Picture } from '../scene.js';

@@ -25,7 +25,7 @@ import type { Markup } from '../../figure/output/markup.js';
 import { memoize } from '../../figure/memo.js';
 import type { Exporter } from '../../figure/output/output.js';
 import { hasWord } from '../../figure/settings/settings.js';
-import type { Point } from '../../figure/camera/camera-controls.js';
+import type { Point } from '../../figure/screen-space.js';
 import type { Extras } from '../../ui/chrome.js';
 import { poseFields } from '../editing/fields.js';
 import { labelOver } from '../editing/labels.js';

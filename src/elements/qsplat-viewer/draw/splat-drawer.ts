@@ -3,7 +3,7 @@ import { gather } from '../../../core/geometry/mesh/attributes.js';
 import { cameraBasis, focalLength, frustumPlanes, type View } from '../../../core/geometry/camera.js';
 import type { Shading } from '../../../core/geometry/sphere-tree.js';
 import { LOOK, type Splats } from '../../../core/splat/splats.js';
-import type { Rectangle } from '../../figure/camera/camera-controls.js';
+import type { Rectangle } from '../../figure/screen-space.js';
 import { fromProps } from '../../figure/drawing/regl-props.js';
 import type { Shape } from '../settings.js';
 import { fragmentShader, vertexShader, type ShaderVariant } from './shaders.js';
