@@ -84,6 +84,24 @@ describe('a right program', () => {
 });
 
 describe('a single mistake', () => {
+  it('is named in survey coordinates as it is at the origin, where one vertex is out of place', () => {
+    const [near, far] = [0, 4e6].map((offset) => {
+      const hierarchy = hierarchyOf(moved(SAMPLES.hills(), (value) => 50 * value + offset));
+      const size = { width: 120, height: 90 };
+      const goal = { view: { ...frameBox(hierarchy.box, size), ...size } };
+      const front = new ActiveFront(hierarchy);
+      front.adapt(new ViewCriteria(hierarchy, goal));
+      const triangles = front.triangles();
+      const positions = Float64Array.from(
+        hierarchy.positions,
+        (value, at) => value + hierarchy.origin[at % 3],
+      );
+      positions[3 * triangles[30] + 1] += 0.5;
+      return codesOf(checkRefinement(hierarchy, goal, { positions, triangles }));
+    });
+    expect([near, far]).toEqual([['vertex-off-hierarchy'], ['vertex-off-hierarchy']]);
+  });
+
   it.each([
     ['no offset', 'offset-ignored'],
     ['minus offset', 'offset-subtracted'],

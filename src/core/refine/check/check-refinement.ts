@@ -45,7 +45,7 @@ export interface RefinementVerdict extends Verdict {
 const moved = (positions: ArrayLike<number>, by: Vec3): Float64Array =>
   Float64Array.from(positions).map((value, at) => value + by[at % 3]);
 
-const isValid = ({ strays, missing }: ComparedCut): boolean => strays.length + missing.length === 0;
+const faultCount = ({ strays, missing }: ComparedCut): number => strays.length + missing.length;
 
 const compareWithCut = (lineage: Lineage, mesh: Mesh, { vertexOf }: VertexMatch): ComparedCut =>
   compareFaces(lineage, findCut(lineage, mesh.triangles, vertexOf), vertexOf, mesh);
@@ -59,10 +59,11 @@ function findMisplacement(
 ): Omit<Finding, 'where'> | undefined {
   // Wrong positions would leave holes, or vertices at no active node.
   if (missing.length === 0 && strays.every(({ vertex }) => vertex === undefined)) return undefined;
-  const mistake = MISPLACEMENTS.find(({ positions }) => {
-    const match = matcher.match(positions(lineage));
-    return match.isComplete && isValid(compareWithCut(lineage, mesh, match));
-  });
+  const mistake = MISPLACEMENTS.find(({ positions }) =>
+    matcher
+      .matches(positions(lineage))
+      .some((match) => match.unmatched === 0 && faultCount(compareWithCut(lineage, mesh, match)) === 0),
+  );
   return (
     mistake && {
       code: mistake.code,
@@ -80,7 +81,10 @@ export function checkRefinement(hierarchy: VertexHierarchy, goal: Goal, mesh: Me
   const centered = { ...yours, positions: moved(yours.positions, scale(origin, -1)) };
   const lineage = new Lineage(hierarchy);
   const matcher = new VertexMatcher(hierarchy, centered);
-  const cut = compareWithCut(lineage, centered, matcher.match(hierarchy.positions));
+  const [cut] = matcher
+    .matches(hierarchy.positions)
+    .map((match) => compareWithCut(lineage, centered, match))
+    .sort((one, other) => faultCount(one) - faultCount(other));
 
   const front = new ActiveFront(hierarchy);
   front.adapt(new ViewCriteria(hierarchy, goal));
@@ -90,7 +94,7 @@ export function checkRefinement(hierarchy: VertexHierarchy, goal: Goal, mesh: Me
   const missing = { positions, triangles: Uint32Array.from(holes) };
   const meshes = { yours, nodes: cut.nodeOf, ours, missing };
 
-  if (!isValid(cut)) {
+  if (faultCount(cut) > 0) {
     const strays = describeStrays(cut, yours);
     const misplaced = findMisplacement(lineage, centered, matcher, cut);
     const findings = misplaced

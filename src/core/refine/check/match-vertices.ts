@@ -13,8 +13,8 @@ const roundingAmong = (points: Vec3[]): number =>
 export interface VertexMatch {
   /** For each node, the mesh's vertex at its position, or NONE. Several nodes may have the same one. */
   vertexOf: Int32Array;
-  /** Whether every vertex that a triangle uses is at some node. */
-  isComplete: boolean;
+  /** How many of the vertices that triangles use are at no node. */
+  unmatched: number;
 }
 
 /** Finds a mesh's vertices among the nodes, by their positions. */
@@ -38,11 +38,14 @@ export class VertexMatcher {
 
   /**
    * In survey coordinates, six digits would put many nodes on each vertex. So a mesh that was printed with enough
-   * digits for its size is held to those.
+   * digits for its size is held to those. If most vertices are then at no node, it was not. If only some are, they
+   * may be rounded or misplaced, and there is a match for each case.
    */
-  match(positions: ArrayLike<number>): VertexMatch {
+  matches(positions: ArrayLike<number>): VertexMatch[] {
     const fine = this.#matchWithin(positions, this.#fine);
-    return fine.isComplete ? fine : this.#matchWithin(positions, this.#coarse);
+    if (fine.unmatched === 0) return [fine];
+    const coarse = this.#matchWithin(positions, this.#coarse);
+    return fine.unmatched > this.#used.length / 2 ? [coarse] : [coarse, fine];
   }
 
   #matchWithin(positions: ArrayLike<number>, tolerance: number): VertexMatch {
@@ -50,7 +53,7 @@ export class VertexMatcher {
       this.#nearestVertex(vectorAt(positions, node), tolerance),
     );
     const found = new Set(vertexOf);
-    return { vertexOf, isComplete: this.#used.every((vertex) => found.has(vertex)) };
+    return { vertexOf, unmatched: this.#used.filter((vertex) => !found.has(vertex)).length };
   }
 
   #nearestVertex(point: Vec3, tolerance: number): number {
