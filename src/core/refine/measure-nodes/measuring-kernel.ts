@@ -32,15 +32,15 @@ const CONSTANTS = {
   MAX_RING,
   MANY_SAMPLES,
   MAX_STARTS,
-  IMPLAUSIBLE_SHARE: IMPLAUSIBLE_SHARE,
+  IMPLAUSIBLE_SHARE,
   SPOKE_STEPS,
-  RETRY_RATIO: RETRY_RATIO,
+  RETRY_RATIO,
   RADIUS_MARGIN,
   MARGIN_COSINE,
   MARGIN_SINE,
   SLIVER_AREA,
 };
-/** The kernel works on copies. Past this, which is over four million triangles, a tab has no room for them. */
+/** The kernel works on copies. Past this, which is about five million triangles, a tab has no room for them. */
 const MAX_BYTES = 2 ** 30;
 const PAGE = 2 ** 16;
 /** Each array starts a cache line, and has room behind it for a last group of four or a last batch. */

@@ -47,7 +47,7 @@ export function assemble(
     let [start, written] = [notes.length, 0];
     for (const [rank, { top, branches }] of fragments.entries()) {
       const { positions, length } = plans[rank];
-      // Up to the last four bytes are padding. They are written first, since the last level may reach into them.
+      // Any padding lies in the last four bytes. They are written first, since the last level reaches into them.
       await writeAt(start + length - 4, new Uint8Array(4));
       await writeAt(start, top.write(branches));
       for (const [index, branch] of branches.entries()) {
