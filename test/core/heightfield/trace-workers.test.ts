@@ -87,3 +87,22 @@ describe('the strips of a picture', () => {
     expect(builds).toBe(3);
   });
 });
+
+it('a film gives the mean of each channel over the most passes that it can hold', () => {
+  const random = seededRandom(1);
+  const size = { width: 19, height: 3 };
+  const film = new Film(size);
+  const sums = new Array(4 * size.width * size.height).fill(0);
+  for (const request of film.missing(256)) {
+    // The first row is as bright as can be, which is where one channel would carry into the next.
+    const pixels = Uint8ClampedArray.from({ length: 4 * request.width * size.height }, (_, at) =>
+      at < 4 * request.width ? 255 : 255 * random(),
+    );
+    pixels.forEach((value, at) => {
+      const row = Math.floor(at / (4 * request.width));
+      sums[4 * (row * size.width + request.left) + (at % (4 * request.width))] += value;
+    });
+    film.add(request, { pixels, rays: 0, hits: 0, steps: 0, ms: 0 });
+  }
+  expect([...film.resolve().pixels]).toEqual(sums.map((sum) => Math.round(sum / 256)));
+});

@@ -77,11 +77,7 @@ export class Film {
   }
 
   add({ pass, left, width }: StripRequest, { pixels, rays, hits, steps, ms }: Strip): void {
-    const sums = this.#sums;
-    for (let row = 0, from = 0; row < this.#size.height; row++) {
-      const start = 4 * (row * this.#size.width + left);
-      for (let at = start; at < start + 4 * width; at++) sums[at] += pixels[from++];
-    }
+    this.#addPixels(left, width, pixels);
     this.#stripPasses[left / this.#stripWidth].add(pass);
     while (this.#stripPasses.every((had) => had.has(this.passes))) this.passes++;
     this.counts.rays += rays;
@@ -97,6 +93,20 @@ export class Film {
     const share = 1 / this.passes;
     for (let at = 0; at < sums.length; at++) pixels[at] = sums[at] * share + 0.5;
     return { ...this.#size, pixels };
+  }
+
+  /** One thread adds up the strips of all workers, so it takes two channels in each addition. Neither can carry. */
+  #addPixels(left: number, width: number, { buffer, byteOffset, length }: Uint8ClampedArray): void {
+    const pixels = new Int32Array(buffer, byteOffset, length / 4);
+    const pairs = new Int32Array(this.#sums.buffer);
+    for (let row = 0, from = 0; from < pixels.length; row++) {
+      const start = 2 * (row * this.#size.width + left);
+      for (let at = start; at < start + 2 * width; at += 2) {
+        const rgba = pixels[from++];
+        pairs[at] += (rgba & 0xff) | ((rgba & 0xff00) << 8);
+        pairs[at + 1] += ((rgba >>> 16) & 0xff) | ((rgba >>> 24) << 16);
+      }
+    }
   }
 }
 
