@@ -16,7 +16,7 @@ export interface ReaderService {
   read(files: NamedBlob[], findBlob: FindBlob, options: unknown): Promise<unknown>;
 }
 
-export const toInputFile = async ({ name, blob }: NamedBlob): Promise<InputFile> => ({
+const toInputFile = async ({ name, blob }: NamedBlob): Promise<InputFile> => ({
   name,
   bytes: new Uint8Array(await blob.arrayBuffer()),
 });

@@ -49,7 +49,7 @@ export function patchwork(patches, materials) {
 }
 
 /** A point on one of the six sides of the cube of side 2. The sides face +x, +y, +z, −x, −y and −z. */
-export function onCube(side, s, t) {
+function onCube(side, s, t) {
   const sign = side < 3 ? 1 : -1;
   const point = [sign, sign * (2 * s - 1), 2 * t - 1];
   return [0, 1, 2].map((axis) => point[(axis + 6 - side) % 3]);

@@ -3,7 +3,7 @@ import { FigureError } from '../../src/core/errors.js';
 import { seededRandom } from '../../src/core/random.js';
 
 /** Damaged copies per sample. Set CGFIGS_FUZZ_ROUNDS for a longer search. */
-export const fuzzRounds = Number(process.env.CGFIGS_FUZZ_ROUNDS) || 300;
+const fuzzRounds = Number(process.env.CGFIGS_FUZZ_ROUNDS) || 300;
 
 const WORDS = [
   '0',

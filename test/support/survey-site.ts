@@ -2,7 +2,7 @@
 import { seededRandom } from '../../src/core/random.js';
 
 /** Metres. */
-export const SITE_SIDE = 1000;
+const SITE_SIDE = 1000;
 const LOT = 50;
 const BATCH = 100_000;
 

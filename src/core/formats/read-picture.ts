@@ -17,7 +17,7 @@ import { bandNotes, geoTiffMetadata } from './raster/tiff/geotiff-metadata.js';
 import { hasAlpha, readTiffPixels } from './raster/tiff/tiff-pixels.js';
 import type { Source } from './source.js';
 
-export const PICTURE_EXTENSIONS = ['tif', 'tiff', 'png', 'jpg', 'jpeg', 'webp'];
+const PICTURE_EXTENSIONS = ['tif', 'tiff', 'png', 'jpg', 'jpeg', 'webp'];
 
 export interface MapPicture extends PlacedRaster {
   texels: Texels;

@@ -32,7 +32,7 @@ function describeIssue({ path, message }: BaseIssue<unknown>): string {
 }
 
 /** Checks parsed JSON against a format. `name` is the file's, for messages. */
-export function checkSaved<Schema extends GenericSchema>(
+function checkSaved<Schema extends GenericSchema>(
   name: string,
   json: unknown,
   { format, version, schema }: SavedFormat<Schema>,

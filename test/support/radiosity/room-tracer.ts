@@ -24,7 +24,7 @@ import { finish } from '../../../src/core/work.js';
 const sum = (color) => color[0] + color[1] + color[2];
 const times = (a, b) => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 
-export class RoomTracer {
+class RoomTracer {
   constructor({ scene, materials, lights }) {
     const { vertices, faces } = litTriangles(scene);
     const box = boundingBox(scene.positions);
