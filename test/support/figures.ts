@@ -1,9 +1,12 @@
 // Helpers for the element tests, which run in the browser.
 const mounted = [];
 
-afterEach(() => {
+afterEach(async () => {
+  const wasScrolled = scrollY > 0;
   for (const container of mounted.splice(0)) container.remove();
   scrollTo(0, 0);
+  // The scroll event comes with a later frame, and would choose a step of the next test's page.
+  if (wasScrolled) await nextFrame().then(nextFrame);
 });
 
 /** Puts HTML on the page until the test ends, and returns its first element. Figures are 320 × 240. */
