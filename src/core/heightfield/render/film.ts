@@ -29,7 +29,7 @@ export interface Bitmap extends Size {
 }
 
 /** Enough that a message costs little beside the tracing, and few enough that workers finish together. */
-const STRIP_PIXELS = 1 << 14;
+const STRIP_PIXELS = 1 << 15;
 /** Even a small picture has about this many strips, so that workers can share it. */
 const FEWEST_STRIPS = 8;
 
