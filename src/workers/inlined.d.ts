@@ -4,7 +4,7 @@ declare module '#workers/*' {
   export default script;
 }
 
-/** A decoder as a script for a worker. In the classic bundle this is `src/elements/figure/decoder-script-tag.ts`. */
+/** A decoder as a script for a worker. In the classic bundle this is `src/elements/figure/input-files/decoder-script-tag.ts`. */
 declare module '#decoders/script' {
   export function decoderScript(name: string): Promise<string>;
 }
