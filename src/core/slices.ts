@@ -79,7 +79,7 @@ export function* countingYields<Result>(
 ): Work<Result> {
   for (let done = 1, step = steps.next(); ; done++, step = steps.next()) {
     if (step.done) return step.value;
-    yield { phase, fraction: Math.min(1, done / count) };
+    yield progressOf(phase, done, count);
   }
 }
 

@@ -26,6 +26,9 @@ export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
 export const perpendicular = (a: Vec3): Vec3 =>
   normalize(cross(a, Math.abs(a[0]) < Math.abs(a[1]) ? [1, 0, 0] : [0, 1, 0]));
 
+/** In radians. The vectors may have any length. */
+export const angleBetween = (a: Vec3, b: Vec3): number => Math.atan2(length(cross(a, b)), dot(a, b));
+
 /** Turns `a` by `radians` about the unit vector `axis`, right-handed (Rodrigues' formula). */
 export function rotate(a: Vec3, axis: Vec3, radians: number): Vec3 {
   const cosine = Math.cos(radians);

@@ -1,4 +1,5 @@
 import wasm from '#kernels/cast-ray';
+import { instantiateOn } from '../../kernels/instantiate.js';
 import { MISS } from '../../kernels/triangle-bvh-layout.js';
 import type { TriangleBvh } from './triangle-bvh.js';
 
@@ -19,8 +20,6 @@ interface Kernel {
 /** Finite, so that a distance can always be multiplied by. */
 const FARTHEST = 1e30;
 
-let compiled: WebAssembly.Module | undefined;
-
 /** Casts single rays at triangles. A direction may have any length, and distances are in multiples of it. */
 export class RayCaster {
   /** The tree, where the kernel holds it. The one that was given can be let go. */
@@ -33,10 +32,7 @@ export class RayCaster {
 
   constructor(bvh: TriangleBvh) {
     const memory = new WebAssembly.Memory({ initial: 1 });
-    const instance = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(wasm)), {
-      env: { memory },
-    });
-    const kernel = instance.exports as unknown as Kernel;
+    const kernel = instantiateOn<Kernel>(wasm, memory);
     const start = kernel.reserve(bvh.words.length, bvh.stackSize, bvh.backBias);
     this.bvh = { ...bvh, words: new Float32Array(memory.buffer, start, bvh.words.length) };
     this.bvh.words.set(bvh.words);

@@ -1,4 +1,5 @@
 /** Finds which right program, and which classic mistake, best explains a sample of a picture's pixels. */
+import { bestBy } from '../../checking/best-fit.js';
 import { FigureError } from '../../errors.js';
 import { seededRandom } from '../../random.js';
 import type { Fit } from './fit.js';
@@ -17,8 +18,7 @@ export interface Candidate extends Variant {
 /** Fits a picture's shading or its depths: in the ways that are right, or `withMistakes` in those that are not. */
 export type Fitter = (buffer: GBuffer, withMistakes: boolean) => Fit[];
 
-const bestOf = (candidates: Candidate[]): Candidate =>
-  candidates.reduce((best, candidate) => (candidate.fit.misfit < best.fit.misfit ? candidate : best));
+const bestOf = (candidates: Candidate[]): Candidate => bestBy(candidates, ({ fit }) => fit.misfit);
 
 /** Random pixels, as many as it takes for enough of them to show the ground. */
 function samplePixels(setup: Setup, layout: Layout): Uint32Array {

@@ -1,4 +1,5 @@
 /** A program's tone curve in one channel: value = (ambient + diffuse × Σ light × cos θ) ^ (1 ÷ gamma). */
+import { bestBy } from '../../checking/best-fit.js';
 import { clamp } from '../../geometry/vector.js';
 import type { DirectLight } from './direct-light.js';
 import { fitLine, type Line } from './line-fit.js';
@@ -91,7 +92,6 @@ export function fitToneCurve(
     brightest: Math.max(0, ...directs),
     unclipped: values.map((_, at) => at).filter((at) => !(values[at] >= 1)),
   };
-  return gammas
-    .map((gamma) => fitWithGamma(observations, gamma))
-    .reduce((best, curve) => (curve.cost < best.cost ? curve : best));
+  const curves = gammas.map((gamma) => fitWithGamma(observations, gamma));
+  return bestBy(curves, ({ cost }) => cost);
 }

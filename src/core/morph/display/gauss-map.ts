@@ -1,7 +1,7 @@
 /** The normal diagrams of a morph's two shapes, as points and arcs to draw. */
 import { triangleOf, type CornerTable } from '../../geometry/mesh/corner-table.js';
 import { IDENTITY, type Matrix3 } from '../../geometry/linear-map.js';
-import { cross, dot, length, rotate, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
+import { angleBetween, rotate, scale, vectorAt, type Vec3 } from '../../geometry/vector.js';
 import { forEachIndex, stepsOf } from '../../slices.js';
 import type { Work } from '../../work.js';
 import type { Morph } from '../match.js';
@@ -37,7 +37,7 @@ function* drawDiagram(mesh: CornerTable, map: Matrix3): Work<DrawnDiagram> {
     const opposite = mesh.opposites[corner];
     if (opposite < corner) return;
     const [from, to] = [corner, opposite].map((side) => scale(normalAt(side), bends[corner]));
-    const angle = Math.atan2(length(cross(from, to)), dot(from, to));
+    const angle = angleBetween(from, to);
     const pieces = Math.ceil(angle / RADIANS_PER_PIECE - NEGLIGIBLE);
     const at = (piece: number): Vec3 =>
       rotate(from, vectorAt(directions, corner), (bends[corner] * angle * piece) / pieces);

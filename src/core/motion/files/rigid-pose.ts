@@ -1,7 +1,7 @@
 /** Which numbers make a pose, in any file that holds one. */
 import { number, object, pipe, maxValue, minValue, strictTuple } from 'valibot';
 import { formatError } from '../../formats/file-errors.js';
-import { cross, dot, length, toDegrees } from '../../geometry/vector.js';
+import { angleBetween, cross, dot, length, toDegrees } from '../../geometry/vector.js';
 import { orthonormalized, type Pose } from '../pose.js';
 
 /** Squared distances must still fit single precision. */
@@ -35,7 +35,7 @@ export function rigidPose(place: string, pose: Pose): Pose {
   ] as const) {
     const cosine = dot(pose[first], pose[second]);
     if (Math.abs(cosine) <= PRODUCT_SLACK) continue;
-    const degrees = toDegrees(Math.atan2(length(cross(pose[first], pose[second])), cosine));
+    const degrees = toDegrees(angleBetween(pose[first], pose[second]));
     throw formatError(
       place,
       `it is sheared: ${first} and ${second} are ${rounded(degrees)}° apart. They must be at right angles.`,

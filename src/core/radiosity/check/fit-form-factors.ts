@@ -1,4 +1,5 @@
 // Which program would have printed a matrix: one of the right ones, or one with a classic mistake.
+import { bestFit } from '../../checking/best-fit.js';
 import type { Estimate, Estimates } from './estimates.js';
 import { transposed, withRowSums, type Matrix } from './matrix.js';
 import { WRONG_WEIGHTS, type WrongWeights } from './wrong-weights.js';
@@ -88,13 +89,10 @@ function candidateOf(
   return { estimate, matrix, misfit };
 }
 
-const bestOf = (candidates: Candidate[]): Candidate =>
-  candidates.reduce((best, other) => (other.misfit < best.misfit ? other : best));
-
 export function fitFormFactors(checked: CheckedMatrix, estimates: Estimates): MatrixFit {
   const distinct = [...new Set([estimates.center, estimates.area, estimates.own ?? estimates.center])];
   const rights = distinct.map((estimate) => candidateOf(checked, estimate, estimate.matrix()));
-  const right = bestOf(rights);
+  const right = bestFit(rights);
 
   /** The right programs with this mistake made in them, where that explains the checked matrix. */
   const fitsOf = ({ weighting }: Mistake): Candidate[] =>
@@ -110,9 +108,9 @@ export function fitFormFactors(checked: CheckedMatrix, estimates: Estimates): Ma
     });
   const explaining = [...WRONG_WEIGHTS, TRANSPOSED].flatMap((mistake) => {
     const fits = fitsOf(mistake);
-    return fits.length > 0 ? { ...bestOf(fits), mistake } : [];
+    return fits.length > 0 ? { ...bestFit(fits), mistake } : [];
   });
-  const close = Math.max(bestOf([right, ...explaining]).misfit, RIVAL_SHARE * right.misfit);
+  const close = Math.max(bestFit([right, ...explaining]).misfit, RIVAL_SHARE * right.misfit);
   const named = explaining.filter(({ misfit }) => misfit <= close);
   return { estimate: (named[0] ?? right).estimate, mistakes: named.map(({ mistake }) => mistake) };
 }

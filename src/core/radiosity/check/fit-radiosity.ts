@@ -1,4 +1,5 @@
 // Which program would have printed some radiosities: one of the right ones, or one with a classic mistake.
+import { bestFit } from '../../checking/best-fit.js';
 import type { FacePatches } from './face-patches.js';
 import type { PrintedRadiosities } from './printed-results.js';
 import { readingsOf, type Reading } from './readings.js';
@@ -29,8 +30,6 @@ const SHORTLIST = 2;
 
 export const outside = (value: number, low: number, high: number): number =>
   Math.max(0, low - value, value - high);
-const bestOf = <Kind extends CandidateSolution>(fits: Fit<Kind>[]): Fit<Kind> =>
-  fits.reduce((best, fit) => (fit.misfit < best.misfit ? fit : best));
 
 function misfitOf(
   radiosity: Float64Array,
@@ -51,7 +50,7 @@ const fitOf = <Kind extends CandidateSolution>(
   printed: PrintedRadiosities,
   mean: number,
 ): Fit<Kind> =>
-  bestOf(
+  bestFit(
     readingsOf(printed, solution.radiosity).map((reading) => ({
       solution,
       reading,
@@ -103,7 +102,7 @@ function likeliestMistake(
   if (fits[0].misfit <= NAMING_SHARE.any * rightFits[0].misfit) return fits[0];
   const likeliest = [...new Set(fits.map(({ solution }) => solution.mistake))].slice(0, SHORTLIST);
   const others = nearestFirst.filter((base) => !nearest.includes(base));
-  return bestOf([fits[0], ...fitsIn(others, likeliest)]);
+  return bestFit([fits[0], ...fitsIn(others, likeliest)]);
 }
 
 /** The mean radiosity of the room, without what its lamps emit. */

@@ -18,7 +18,8 @@ import type { Lineage } from './lineage.js';
 /** Even these bounds are widened, for ways of fitting that differ in detail. */
 const SLACK = 1.2;
 
-const angleBetween = (a: Vec3, b: Vec3): number => Math.acos(clamp(dot(a, b), -1, 1));
+/** For unit vectors. Normals that cancel give a zero axis, which is then at right angles to everything. */
+const angleOfAxes = (a: Vec3, b: Vec3): number => Math.acos(clamp(dot(a, b), -1, 1));
 
 /** For each node, a sphere round its own position and a normal cone round its mean normal. */
 interface LooseBounds {
@@ -46,7 +47,7 @@ function nestBounds(lineage: Lineage): LooseBounds {
   const axes = sums.map(normalize);
   normals.forEach((normal, face) => {
     for (const leaf of vectorAt(lineage.faces, face))
-      angles[leaf] = Math.max(angles[leaf], angleBetween(axes[leaf], normal));
+      angles[leaf] = Math.max(angles[leaf], angleOfAxes(axes[leaf], normal));
   });
   for (let node = leafCount; node < nodeCount; node++) {
     const children = lineage.childrenOf(node);
@@ -55,7 +56,7 @@ function nestBounds(lineage: Lineage): LooseBounds {
     for (const child of children) {
       const apart = distance(vectorAt(positions, node), vectorAt(positions, child));
       radii[node] = Math.max(radii[node], apart + radii[child]);
-      angles[node] = Math.max(angles[node], angleBetween(axes[node], axes[child]) + angles[child]);
+      angles[node] = Math.max(angles[node], angleOfAxes(axes[node], axes[child]) + angles[child]);
     }
   }
   return { radii, axes, angles };
@@ -110,7 +111,7 @@ export class LooseCriteria implements Criterion {
 
   /** The angle between a node's mean normal and the way to the eye. */
   turnFromEye(node: number): number {
-    return Math.PI - angleBetween(this.bounds.axes[node], normalize(this.#offsetOf(node)));
+    return Math.PI - angleOfAxes(this.bounds.axes[node], normalize(this.#offsetOf(node)));
   }
 
   #offsetOf(node: number): Vec3 {

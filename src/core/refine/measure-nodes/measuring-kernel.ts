@@ -1,4 +1,5 @@
 import wasm from '#kernels/measure-nodes';
+import { instantiateOn } from '../../kernels/instantiate.js';
 import { FACE_BYTES, GROUP_BYTES, SAMPLE_BYTES, TRIANGLE_BYTES } from '../../kernels/measure-nodes-layout.js';
 import { inSlices } from '../../slices.js';
 import type { Work } from '../../work.js';
@@ -57,8 +58,6 @@ function layOut(sizes: Record<string, number>): { starts: Record<string, number>
   return { starts, end };
 }
 
-let compiled: WebAssembly.Module | undefined;
-
 function largestFan({ touched: { starts } }: Unmeasured): number {
   let largest = 0;
   for (let at = 1; at < starts.length; at++) largest = Math.max(largest, starts[at] - starts[at - 1]);
@@ -110,9 +109,7 @@ export function* kernelMeasurer(
   for (const name of ['sampleCorners', 'firstOnFace'] as const)
     bytes.fill(0xff, starts[name], starts[name] + sizes[name]);
   // AssemblyScript imports what a file declares from a module of that file's name.
-  const imports = { env: { memory }, 'inputs.as': { leafCount, ...starts, ...CONSTANTS } };
-  const kernel = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(wasm)), imports)
-    .exports as unknown as Kernel;
+  const kernel = instantiateOn<Kernel>(wasm, memory, { 'inputs.as': { leafCount, ...starts, ...CONSTANTS } });
   yield* inSlices('samples', triangles.length / 3, (start, end) => {
     kernel.addSamples(3 * start, 3 * end);
     kernel.addFaceRecords(start, end);

@@ -1,3 +1,4 @@
+import { instantiateOn } from '../../kernels/instantiate.js';
 import type { Work } from '../../work.js';
 
 const WASM_PAGE_BYTES = 1 << 16;
@@ -9,8 +10,6 @@ const ALIGNMENT = 16;
 type Values = Float32Array | Uint32Array | Uint8Array;
 
 type ValuesType<Packed> = new (buffer: ArrayBuffer, byteOffset: number, length: number) => Packed;
-
-const modules = new Map<Uint8Array, WebAssembly.Module>();
 
 /**
  * One memory for the WebAssembly kernels of a build, so that what one writes, the next can read where it lies.
@@ -39,11 +38,7 @@ export class KernelMemory {
 
   /** The functions of a kernel, working on this memory. */
   kernel<Exports>(wasm: Uint8Array<ArrayBuffer>): Exports {
-    if (!modules.has(wasm)) modules.set(wasm, new WebAssembly.Module(wasm));
-    if (!this.#instances.has(wasm)) {
-      const imports = { env: { memory: this.#memory } };
-      this.#instances.set(wasm, new WebAssembly.Instance(modules.get(wasm)!, imports).exports);
-    }
+    if (!this.#instances.has(wasm)) this.#instances.set(wasm, instantiateOn(wasm, this.#memory));
     return this.#instances.get(wasm) as Exports;
   }
 

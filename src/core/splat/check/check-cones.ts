@@ -1,8 +1,8 @@
 /** Each normal cone holds the normals of the leaves under it, and is not much wider than their cones or triangles need. */
 import { Faults, shown, type Finding } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
-import { length, toDegrees } from '../../geometry/vector.js';
-import { ANGLE_TOLERANCE, angleBetween, checkNormals, PADDING, type LeafNormals } from './check-normals.js';
+import { angleBetween, length, toDegrees } from '../../geometry/vector.js';
+import { ANGLE_TOLERANCE, checkNormals, PADDING, type LeafNormals } from './check-normals.js';
 import { ListedTree } from './listed-tree.js';
 import type { ListedNode } from './node-list.js';
 

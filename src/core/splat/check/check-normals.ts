@@ -1,6 +1,6 @@
 import { Faults, type Finding } from '../../checking/verdict.js';
 import { counted } from '../../counted.js';
-import { cross, dot, length, scale, type Vec3 } from '../../geometry/vector.js';
+import { angleBetween, length, scale, type Vec3 } from '../../geometry/vector.js';
 import { ListedTree } from './listed-tree.js';
 
 /** In radians: the arc cosine of a rounded dot product near 1 is this uncertain. */
@@ -12,9 +12,6 @@ const FLIPPED_SHARE = 0.9;
 
 /** For each leaf, the normals of the triangles round its vertex, and any that the mesh's file gives the vertex. */
 export type LeafNormals = Map<number, { ofFaces: Vec3[]; inFile: Vec3[] }>;
-
-/** The vectors may have any length. */
-export const angleBetween = (a: Vec3, b: Vec3): number => Math.atan2(length(cross(a, b)), dot(a, b));
 
 /** However its triangles are weighted, a vertex's normal is no farther from any of them than they are from each other. */
 function isBlendOf(normal: Vec3, faces: Vec3[]): boolean {

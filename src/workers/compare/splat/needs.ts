@@ -1,4 +1,4 @@
-import { cross, distance, dot, length, toDegrees } from '../../../core/geometry/vector.js';
+import { angleBetween, distance, toDegrees } from '../../../core/geometry/vector.js';
 import type { ListedTree } from '../../../core/splat/check/listed-tree.js';
 import type { Inspection } from '../comparer.js';
 
@@ -29,7 +29,7 @@ export function needsOf(tree: ListedTree, node: number): Needs {
     leaves.reduce((largest, leaf) => Math.max(largest, measure(leaf) || 0), 0);
   function angleTo(leaf: number): number {
     const [a, b] = [node, leaf].map((each) => tree.nodes[each].cone?.axis);
-    return a && b ? Math.atan2(length(cross(a, b)), dot(a, b)) : 0;
+    return a && b ? angleBetween(a, b) : 0;
   }
   return { node, leaves, radius: most((leaf) => reachOf(tree, node, leaf)), angle: most(angleTo) };
 }
